@@ -1,0 +1,246 @@
+//! The one door through which state changes.
+
+use std::{mem, sync::Arc};
+
+use bevy_ecs::{prelude::*, world::CommandQueue};
+
+use crate::{
+    Cause, Id, Identity, Kind, Outcome, Schema, Slot, SpawnKey, State, Value,
+    directory::Directory,
+    hash,
+    journal::Journal,
+    state::{Catalog, changed_cells},
+};
+
+/// How much a simulation notes while it runs. The state is the same in every mode.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tracking {
+    /// Nothing: the fastest. A hash is computed in full when it is asked for.
+    #[default]
+    Off,
+    /// The inputs and a running hash.
+    Hashes,
+    /// Those, and every change with its cause.
+    Causes,
+}
+
+/// The resource through which the last two stages change the state. It measures what each edit
+/// did, so a field's recorded causes always add up to its change, and untouched entities cost
+/// nothing.
+///
+/// A write that goes around it is found when a recording or a verification next recomputes the hash.
+#[derive(Resource)]
+pub struct Ledger {
+    pub(crate) catalog: Arc<Catalog>,
+    pub(crate) directory: Directory,
+    pub(crate) next_id: u32,
+    pub(crate) outcome: Option<Outcome>,
+    pub(crate) books: Books,
+    /// Changes of shape need the whole world, so they wait for the tick's end.
+    reshapes: CommandQueue,
+    removals: Vec<(Id, HeldCause)>,
+}
+
+/// The running hash and the journal.
+#[derive(Default)]
+pub(crate) struct Books {
+    pub(crate) tracking: Tracking,
+    /// The sum of every entity's terms; kept only while tracking.
+    pub(crate) entity_hash: u64,
+    pub(crate) journal: Journal,
+    /// How many edits this tick made while tracking: a measure of work that needs no clock.
+    pub(crate) edits: u64,
+}
+
+impl Books {
+    #[inline(always)]
+    fn open(&mut self, cause: &Cause) {
+        self.edits = self.edits.wrapping_add(1);
+        if self.tracking == Tracking::Causes {
+            self.journal.cause(cause);
+        }
+    }
+
+    /// Moves the hash, and notes the change in the journal.
+    #[inline(always)]
+    fn enter(&mut self, schema: &Schema, id: Id, slot: Slot, before: Option<&Value>, after: Option<&Value>) {
+        let address = schema.address(id, slot);
+        let term = |value: Option<&Value>| value.map_or(0, |value| address.term(value));
+        self.entity_hash = self.entity_hash.wrapping_sub(term(before)).wrapping_add(term(after));
+        match (before, after) {
+            _ if self.tracking != Tracking::Causes => {}
+            (Some(Value::Int(before)), Some(Value::Int(after))) if schema.kind(slot) == Kind::Number => {
+                self.journal.add(id, slot, after.wrapping_sub(*before));
+            }
+            _ => self.journal.set(id, slot, after),
+        }
+    }
+}
+
+/// A cause that must outlive the diffs it came from.
+struct HeldCause(Cause<'static>, Box<[u8]>);
+
+impl HeldCause {
+    fn new(cause: Cause) -> Self {
+        let Cause { source, target, skill, rolls } = cause;
+        Self(Cause { source, target, skill, rolls: &[] }, rolls.into())
+    }
+
+    fn get(&self) -> Cause<'_> {
+        Cause { rolls: &self.1, ..self.0 }
+    }
+}
+
+impl Ledger {
+    pub(crate) fn new(catalog: Arc<Catalog>) -> Self {
+        Self {
+            catalog,
+            directory: Directory::default(),
+            next_id: 0,
+            outcome: None,
+            books: Books::default(),
+            reshapes: CommandQueue::default(),
+            removals: Vec::new(),
+        }
+    }
+
+    /// The bevy entity that a living id has in this world, for use with a `Query`.
+    #[inline]
+    pub fn entity(&self, id: Id) -> Option<Entity> {
+        self.directory.get(id)
+    }
+
+    /// The living entities in id order, for the rules in which order shows.
+    pub fn entities(&self) -> impl Iterator<Item = (Id, Entity)> {
+        self.directory.iter()
+    }
+
+    /// Changes `state`, which is a component of the entity `id`, or a resource and [`Id::WORLD`].
+    /// The cause is recorded even if nothing changes, so a miss shows in the log.
+    #[inline(always)]
+    pub fn edit<S: State, R>(&mut self, id: Id, state: &mut S, cause: Cause, change: impl FnOnce(&mut S) -> R) -> R {
+        let Self { catalog, books, .. } = self;
+        if books.tracking == Tracking::Off {
+            return change(state);
+        }
+        books.open(&cause);
+        state.watch(
+            catalog.first_field::<S>(),
+            change,
+            #[inline(always)]
+            |slot, before, after| books.enter(&catalog.schema, id, slot, before.as_ref(), after.as_ref()),
+        )
+    }
+
+    /// Adds an entity when this tick ends. Ids follow the order of these calls, so make them in
+    /// an order that storage cannot affect, as from
+    /// [`Diffs::merge_in_id_order`](crate::Diffs::merge_in_id_order).
+    pub fn spawn(&mut self, key: SpawnKey, components: impl Bundle, cause: Cause) -> Id {
+        let (id, cause) = (self.issue_id(), HeldCause::new(cause));
+        self.reshapes.push(move |world: &mut World| {
+            let entity = world.spawn((Identity { id, key }, components)).id();
+            let Self { directory, books, .. } = world.resource_mut::<Self>().into_inner();
+            directory.insert(id, entity);
+            if books.tracking != Tracking::Off {
+                books.open(&cause.get());
+                books.entity_hash = books.entity_hash.wrapping_add(hash::entity_term(id, key));
+                if books.tracking == Tracking::Causes {
+                    books.journal.spawn(id, key);
+                }
+                enter_reshape(world, id, entity, &[]);
+            }
+        });
+        id
+    }
+
+    /// Adds components to an entity or takes them away, when this tick ends.
+    pub fn reshape(&mut self, id: Id, cause: Cause, change: impl FnOnce(&mut EntityWorldMut) + Send + 'static) {
+        let cause = HeldCause::new(cause);
+        self.reshapes.push(move |world: &mut World| {
+            let ledger = world.resource::<Self>();
+            let Some(entity) = ledger.entity(id) else { return };
+            if ledger.books.tracking == Tracking::Off {
+                return change(&mut world.entity_mut(entity));
+            }
+            let mut before = Vec::new();
+            ledger.catalog.collect(world, Some(entity), &mut before);
+            change(&mut world.entity_mut(entity));
+            world.resource_mut::<Self>().books.open(&cause.get());
+            enter_reshape(world, id, entity, &before);
+        });
+    }
+
+    /// Removes an entity for good when this tick ends. Removing it twice is harmless.
+    #[inline]
+    pub fn remove(&mut self, id: Id, cause: Cause) {
+        self.removals.push((id, HeldCause::new(cause)));
+    }
+
+    /// Ends the run when this tick ends.
+    pub fn finish(&mut self, outcome: Outcome) {
+        self.outcome = Some(outcome);
+    }
+
+    #[inline]
+    pub(crate) fn issue_id(&mut self) -> Id {
+        let id = Id::new(self.next_id);
+        assert!(id != Id::WORLD, "a run has spawned 2³² entities, and has no ids left");
+        self.next_id += 1;
+        id
+    }
+
+    pub(crate) fn has_pending(&self) -> bool {
+        !(self.removals.is_empty() && self.reshapes.is_empty())
+    }
+
+    /// Carries out the tick's spawns and reshapes, and then its removals.
+    pub(crate) fn settle(world: &mut World, gone: &mut Vec<Entity>) {
+        let mut ledger = world.resource_mut::<Self>().into_inner();
+        if !ledger.reshapes.is_empty() {
+            let mut reshapes = mem::take(&mut ledger.reshapes);
+            reshapes.apply(world);
+            ledger = world.resource_mut::<Self>().into_inner();
+            ledger.reshapes = reshapes;
+        }
+        let Self { removals, directory, books, .. } = ledger;
+        for (id, cause) in removals.drain(..) {
+            let Some(entity) = directory.remove(id) else { continue };
+            gone.push(entity);
+            if books.tracking == Tracking::Causes {
+                books.open(&cause.get());
+                books.journal.remove(id);
+            }
+        }
+        if books.tracking != Tracking::Off {
+            let catalog = &world.resource::<Self>().catalog;
+            let lost = gone.iter().fold(0u64, |sum, &entity| sum.wrapping_add(entity_hash(world, catalog, entity)));
+            let books = &mut world.resource_mut::<Self>().into_inner().books;
+            books.entity_hash = books.entity_hash.wrapping_sub(lost);
+        }
+        for entity in gone.drain(..) {
+            world.despawn(entity);
+        }
+    }
+
+    /// The sum of every entity's terms, from the world itself.
+    pub(crate) fn recompute_entity_hash(&self, world: &World) -> u64 {
+        let entities = self.directory.iter().map(|(_, entity)| entity_hash(world, &self.catalog, entity));
+        entities.fold(self.catalog.hash(world, Id::WORLD, None), u64::wrapping_add)
+    }
+}
+
+fn entity_hash(world: &World, catalog: &Catalog, entity: Entity) -> u64 {
+    world.get::<Identity>(entity).map_or(0, |&Identity { id, key }| {
+        catalog.hash(world, id, Some(entity)).wrapping_add(hash::entity_term(id, key))
+    })
+}
+
+/// Enters how an entity's values differ from `before`.
+fn enter_reshape(world: &mut World, id: Id, entity: Entity, before: &[crate::state::Cell]) {
+    let mut after = Vec::new();
+    world.resource::<Ledger>().catalog.collect(world, Some(entity), &mut after);
+    let Ledger { catalog, books, .. } = world.resource_mut::<Ledger>().into_inner();
+    for (slot, before, after) in changed_cells(before, &after) {
+        books.enter(&catalog.schema, id, slot, before, after);
+    }
+}

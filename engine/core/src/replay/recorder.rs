@@ -1,0 +1,149 @@
+//! Writes a replay as its run goes.
+
+use std::io::Write;
+
+use super::{
+    Ending, Header, Level,
+    chunk::{ChunkKind, ChunkWriter},
+};
+use crate::{Error, Result, Simulation, Tracking, state::patch};
+
+// A chunk is closed by the first of these. None reads a clock, so a run always gives the same bytes.
+const CHUNK_TICKS_MAX: u64 = 256;
+const CHUNK_BYTES_MAX: usize = 64 << 10;
+const CHUNK_EDITS_MAX: u64 = 32 << 10;
+
+/// A keyframe costs by the size of the state, so it waits until this many bytes of ticks have been
+/// written for each value in the state. Idle entities then only make keyframes rarer.
+const KEYFRAME_BYTES_PER_VALUE: u64 = 128;
+const KEYFRAME_BYTES_MIN: u64 = 32 << 10;
+
+/// Records a [`Simulation`]: call [`record`](Self::record) after each tick, and then
+/// [`finish`](Self::finish). Without that the file reads as cut short, up to its last whole chunk.
+pub struct Recorder<W: Write> {
+    chunks: ChunkWriter<W>,
+    level: Level,
+    /// Tick 0, which keyframes are differences from.
+    start: Vec<u8>,
+    tick: u64,
+    pending: Pending,
+    keyframe_tick: u64,
+    bytes_until_keyframe: u64,
+}
+
+/// The ticks that are not in a chunk yet.
+#[derive(Default)]
+struct Pending {
+    bytes: Vec<u8>,
+    ticks: u64,
+    edits: u64,
+}
+
+impl<W: Write> Recorder<W> {
+    /// Writes the header of a simulation that is at tick 0, and raises its [`Tracking`] as needed.
+    pub fn start(simulation: &mut Simulation, level: Level, out: W) -> Result<Self> {
+        if simulation.tick() != 0 {
+            return Err(Error::bad_input("a recording must start at tick 0"));
+        }
+        let needed = if level == Level::Full { Tracking::Causes } else { Tracking::Hashes };
+        simulation.set_tracking(simulation.tracking().max(needed));
+        let scenario = simulation.scenario();
+        let header = Header {
+            game: scenario.game_name().to_owned(),
+            rules_version: scenario.any_game().rules_version(),
+            level,
+            seed: simulation.seed(),
+            sides: scenario.sides().to_vec(),
+            fields: simulation.schema().fields().to_vec(),
+            source: scenario.source().clone(),
+            start_hash: simulation.hash(),
+        };
+        let mut chunks = ChunkWriter::new(out)?;
+        chunks.write(ChunkKind::Header, 0, &encode(&header))?;
+        let (mut start, mut bytes_until_keyframe) = (Vec::new(), u64::MAX);
+        if level == Level::Full {
+            (start, bytes_until_keyframe) = capture(simulation, None)?;
+            chunks.write(ChunkKind::Start, 0, &start)?;
+        }
+        Ok(Self { chunks, level, start, tick: 0, pending: Pending::default(), keyframe_tick: 0, bytes_until_keyframe })
+    }
+
+    /// Adds the tick that `simulation` has just run.
+    pub fn record(&mut self, simulation: &Simulation) -> Result<()> {
+        self.expect_tick(simulation, self.tick + 1)?;
+        self.tick += 1;
+        let mut record = simulation.last_tick();
+        if self.level == Level::Inputs {
+            record.journal = &[];
+        }
+        let pending = &mut self.pending;
+        let length_before = pending.bytes.len();
+        record.encode(&mut pending.bytes);
+        pending.ticks += 1;
+        pending.edits += simulation.ledger().books.edits;
+        self.bytes_until_keyframe = self.bytes_until_keyframe.saturating_sub((pending.bytes.len() - length_before) as u64);
+        if self.bytes_until_keyframe == 0 {
+            self.write_keyframe(simulation)
+        } else if pending.ticks >= CHUNK_TICKS_MAX || pending.bytes.len() >= CHUNK_BYTES_MAX || pending.edits >= CHUNK_EDITS_MAX {
+            self.flush()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Writes the ticks so far without waiting for a chunk to fill, as before waiting on a person.
+    pub fn flush(&mut self) -> Result<()> {
+        let pending = &mut self.pending;
+        if pending.ticks > 0 {
+            self.chunks.write(ChunkKind::Ticks, self.tick, &pending.bytes)?;
+            pending.bytes.clear();
+            (pending.ticks, pending.edits) = (0, 0);
+        }
+        Ok(())
+    }
+
+    /// Ends the file, at the full level with a keyframe, and gives the writer back.
+    pub fn finish(mut self, simulation: &Simulation) -> Result<W> {
+        self.expect_tick(simulation, self.tick)?;
+        self.flush()?;
+        match self.level {
+            Level::Full if self.keyframe_tick < self.tick => self.write_keyframe(simulation)?,
+            _ => simulation.check_ledger()?,
+        }
+        let ending = Ending { outcome: simulation.outcome().cloned() };
+        self.chunks.write(ChunkKind::End, self.tick, &encode(&ending))?;
+        Ok(self.chunks.out)
+    }
+
+    fn write_keyframe(&mut self, simulation: &Simulation) -> Result<()> {
+        self.flush()?;
+        simulation.check_ledger()?;
+        let (keyframe, bytes_until_next) = capture(simulation, Some(&self.start))?;
+        (self.keyframe_tick, self.bytes_until_keyframe) = (self.tick, bytes_until_next);
+        self.chunks.write(ChunkKind::Keyframe, self.tick, &keyframe)
+    }
+
+    fn expect_tick(&self, simulation: &Simulation, tick: u64) -> Result<()> {
+        if simulation.tick() == tick {
+            return Ok(());
+        }
+        Err(Error::bad_input(format!("the recorder expects tick {tick}, but was given tick {}", simulation.tick())))
+    }
+}
+
+fn encode(value: &impl serde::Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("plain data can always be encoded")
+}
+
+/// The state as a patch, and how many bytes of ticks may follow before the next keyframe.
+fn capture(simulation: &Simulation, base: Option<&[u8]>) -> Result<(Vec<u8>, u64)> {
+    let mut writer = patch::Writer::new(simulation.ledger().next_id, base);
+    let mut values = 0;
+    simulation.for_each_row(|id, row| {
+        values += row.cells.len() as u64 + 1;
+        writer.push(id, row);
+    })?;
+    // The base is walked too, however few of its entities are left.
+    let base_values = base.map_or(0, |base| base.len() as u64 / 8);
+    Ok((writer.finish(), (values.max(base_values) * KEYFRAME_BYTES_PER_VALUE).max(KEYFRAME_BYTES_MIN)))
+}

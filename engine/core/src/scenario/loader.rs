@@ -1,0 +1,122 @@
+//! What a game has at hand while it checks a scenario: the lines of its values, and its data files.
+
+use std::{collections::BTreeMap, ops::Range, path::Path};
+
+use super::{
+    Source,
+    outline::{self, Node},
+    overrides::{self, Splice},
+};
+use crate::{Error, Problem, Result, text};
+
+/// More than this is noise, and finding each one's line takes time.
+const PROBLEMS_MAX: usize = 50;
+/// The most that a scenario's data files may hold together.
+const DATA_BYTES_MAX: usize = 256 << 20;
+
+/// Where a data file may come from, besides the scenario's own [`Source`].
+#[derive(Clone, Copy)]
+pub(super) enum Disk<'a> {
+    Closed,
+    Under(&'a Path),
+    /// The working folder, for a path that one of these overrides spells out.
+    NamedIn(&'a [&'a str]),
+}
+
+/// Given to [`Game::load`](crate::Game::load).
+pub struct Loader<'a> {
+    source: Source,
+    shown_as: &'a str,
+    disk: Disk<'a>,
+    files_used: BTreeMap<String, Vec<u8>>,
+    /// The source's text with the overrides spliced in.
+    pub(super) text: String,
+    pub(super) root: Node,
+    splices: Vec<Splice>,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Loader<'a> {
+    pub(super) fn new(source: Source, shown_as: &'a str, disk: Disk<'a>) -> Result<Self> {
+        let (mut text, mut splices) = (source.text.clone(), Vec::new());
+        let parse = |text: &str| outline::parse(text).map_err(|problem| Error::from(problem.in_file(shown_as)));
+        let mut root = parse(&text)?;
+        for assignment in &source.overrides {
+            overrides::apply(assignment, &root, &mut text, &mut splices).map_err(|problem| problem.in_file(shown_as))?;
+            root = parse(&text)?;
+        }
+        Ok(Self { source, shown_as, disk, files_used: BTreeMap::new(), text, root, splices, problems: Vec::new() })
+    }
+
+    /// Reports a fault in the value at `path`, written as for `--set`: `teams.1.units.0.count`.
+    /// If the file leaves that value out, the caret goes to the nearest thing that it has.
+    pub fn report(&mut self, path: &str, problem: Problem) {
+        if !self.is_saturated() {
+            let span = self.root.follow(&self.text, path).node.headline();
+            self.report_at(span, problem);
+        }
+    }
+
+    /// Reports a fault in the data file `file`; `problem` carries its own place in that file.
+    pub fn report_in_file(&mut self, file: &str, problem: Problem) {
+        let problem = match self.disk {
+            Disk::Under(folder) => problem.in_file(folder.join(file).display()),
+            _ => problem.in_file(file),
+        };
+        self.push(problem);
+    }
+
+    /// Whether so many faults have been reported that further ones are dropped. A game can then
+    /// spare itself the search for advice.
+    pub fn is_saturated(&self) -> bool {
+        self.problems.len() > PROBLEMS_MAX
+    }
+
+    /// Reads the data file that the value at `path` names, relative to the scenario, and keeps a
+    /// copy for replays. A failure is reported, and gives `None`.
+    pub fn read(&mut self, path: &str, file: &str) -> Option<Vec<u8>> {
+        let kept = self.files_used.get(file).or(self.source.files.get(file)).cloned();
+        let bytes = match (kept, self.disk) {
+            (Some(bytes), _) => Ok(bytes),
+            // Scenarios written on Windows separate folders with a backslash.
+            (None, Disk::Under(folder)) => text::read_file(&folder.join(file.replace('\\', "/"))),
+            (None, Disk::NamedIn(overrides)) if overrides.iter().any(|given| overrides::spells_out(given, file)) => {
+                text::read_file(Path::new(file))
+            }
+            (None, _) => Err(Error::bad_input("the file does not come with the scenario").in_file(file)),
+        };
+        let bytes = bytes.map_err(|error| self.report(path, Problem::new(error.to_string()))).ok()?;
+        if !self.files_used.contains_key(file) {
+            if self.files_used.values().map(Vec::len).sum::<usize>() + bytes.len() > DATA_BYTES_MAX {
+                let message = format!("the data files together are over the limit of {} MiB", DATA_BYTES_MAX >> 20);
+                self.report(path, Problem::new(message));
+                return None;
+            }
+            self.files_used.insert(file.to_owned(), bytes.clone());
+        }
+        Some(bytes)
+    }
+
+    pub(super) fn report_at(&mut self, span: Range<usize>, mut problem: Problem) {
+        if let Some(splice) = self.splices.iter().rfind(|splice| splice.span.contains(&span.start)) {
+            problem.message = format!("--set {}: {}", splice.assignment, problem.message);
+        }
+        self.push(problem.in_file(self.shown_as).at(&self.text, span));
+    }
+
+    fn push(&mut self, problem: Problem) {
+        if self.problems.len() == PROBLEMS_MAX {
+            self.problems.push(Problem::new("further problems are not listed").in_file(self.shown_as));
+        } else if !self.is_saturated() {
+            self.problems.push(problem);
+        }
+    }
+
+    pub(super) fn finish<T>(self, loaded: Option<T>) -> Result<(T, Source)> {
+        match loaded {
+            _ if !self.problems.is_empty() => Err(self.problems.into()),
+            Some(loaded) => Ok((loaded, Source { files: self.files_used, ..self.source })),
+            None => Err(Error::broken_game("the game refused the scenario without a reason").in_file(self.shown_as)),
+        }
+    }
+}
