@@ -1,0 +1,117 @@
+//! Monster battles. Each tick every monster heads for, shoots or strikes its weakest enemy, all at
+//! once; the last team standing wins. docs/battle.md gives the rules and the scenario format.
+//!
+//! ```
+//! use tickwright_battle::Battle;
+//! use tickwright_core::{Games, Sweep};
+//!
+//! let duel = r#"Battle(
+//!     monsters: {"Orc": (hp: 12, armor: 13, speed: 30, melee: (name: "axe", bonuses: [4], damage: "1d8+2"))},
+//!     teams: [
+//!         (name: "Red", units: [(monster: "Orc", count: 3, at: (0, 0, 0))]),
+//!         (name: "Blue", units: [(monster: "Orc", count: 2, at: (60, 0, 0))]),
+//!     ],
+//! )"#;
+//! let scenario = Games::new().with::<Battle>().parse(duel, &[], &[])?;
+//! let tally = Sweep::new(&scenario, 0..1000).run()?;
+//! assert!(tally.wins[0] > tally.wins[1]);
+//! # Ok::<(), tickwright_core::Error>(())
+//! ```
+
+mod checking;
+mod edges;
+mod formula;
+mod intents;
+mod log;
+mod merge;
+mod monster;
+mod reach;
+mod roster;
+mod scenario;
+mod skills;
+
+use std::sync::Arc;
+
+use monster::{Monster, Species};
+use tickwright_core::{Deed, Snapshot, prelude::*};
+
+/// The game `Battle(...)`: register it with [`Games::with`].
+#[derive(Debug)]
+pub struct Battle {
+    /// In order of first appearance, so that an unused entry changes no hash.
+    species: Arc<[Species]>,
+    teams: Vec<String>,
+    groups: Vec<Group>,
+}
+
+/// Units that are placed together.
+#[derive(Debug)]
+struct Group {
+    team: u32,
+    species: u32,
+    key: SpawnKey,
+    formation: scenario::Formation,
+}
+
+impl Game for Battle {
+    const NAME: &str = "Battle";
+    type Scenario = scenario::BattleFile;
+    type Input = NoInput;
+    type View = ();
+
+    fn load(file: Self::Scenario, loader: &mut Loader) -> Option<Self> {
+        Some(checking::check(&file, loader))
+    }
+
+    fn rules(&self, rules: &mut Rules) {
+        rules
+            .component::<Monster>()
+            .labels("monster", self.species.iter().map(|species| &species.name))
+            .labels("team", &self.teams)
+            .name_by("monster")
+            .scratch(roster::Roster::new(self.species.clone(), self.teams.len()))
+            .scratch(edges::Edges::default())
+            .scratch(intents::Intents::default())
+            .diffs::<merge::Effect>()
+            .stage(Stage::BuildEdges, edges::build)
+            .stage(Stage::DecideIntents, intents::decide)
+            .stage(Stage::ExecuteSkills, skills::execute)
+            .stage(Stage::MergeDiffs, merge::merge)
+            .stage(Stage::FilterDead, merge::filter_dead);
+        if self.species.iter().any(|species| species.heal.is_some()) {
+            skills::heal::install(rules);
+        }
+    }
+
+    fn spawn(&self, setup: &mut Setup) {
+        for &Group { team, species, key, ref formation } in &self.groups {
+            let max_hp = self.species[species as usize].hp;
+            setup.spawn_all((0..formation.count).map(|index| {
+                let [x, y, z] = formation.place(index).map(|feet| feet as i32);
+                (key.child(index.into()), Monster { monster: species, team, hp: max_hp.into(), max_hp, x, y, z })
+            }));
+        }
+    }
+
+    fn sides(&self) -> Vec<String> {
+        self.teams.clone()
+    }
+
+    fn metrics(&self, world: &World) -> Vec<(String, Shown)> {
+        let mut totals = vec![(0, 0); self.teams.len()];
+        for monster in world.resource::<Ledger>().entities().filter_map(|(_, entity)| world.get::<Monster>(entity)) {
+            let (survivors, hp) = &mut totals[monster.team as usize];
+            (*survivors, *hp) = (*survivors + 1, *hp + monster.hp);
+        }
+        let mut metrics = vec![("survivors".to_owned(), Shown::Int(totals.iter().map(|(survivors, _)| survivors).sum()))];
+        for (team, (survivors, hp)) in self.teams.iter().zip(totals) {
+            metrics.push((format!("survivors.{team}"), Shown::Int(survivors)));
+            metrics.push((format!("hp.{team}"), Shown::Int(hp)));
+        }
+        metrics
+    }
+
+    fn narrate(&self, before: &Snapshot, deeds: &[Deed]) -> Vec<String> {
+        log::narrate(&self.species, before, deeds)
+    }
+}

@@ -1,0 +1,51 @@
+//! A monster's state, and what its kind has in common.
+
+use tickwright_core::prelude::*;
+
+use crate::{formula::Formula, skills::heal::Heal};
+
+/// All of one monster's state. It is one component because spawning and despawning cost by the
+/// component, and they are much of a short battle's time.
+#[derive(Component, Default)]
+pub(crate) struct Monster {
+    /// Its [`Species`].
+    pub(crate) monster: u32,
+    pub(crate) team: u32,
+    /// Wide, because a merge passes through the sum of a whole army's blows.
+    pub(crate) hp: i64,
+    pub(crate) max_hp: i32,
+    pub(crate) x: i32,
+    pub(crate) y: i32,
+    pub(crate) z: i32,
+}
+
+state!(Monster { monster, team, hp, max_hp, x, y, z });
+
+impl Monster {
+    /// `floor(100 * hp / max_hp)`, which is what "weakest" compares.
+    #[inline]
+    pub(crate) fn hp_percent(&self) -> u32 {
+        if self.hp >= self.max_hp.into() { 100 } else { (100 * self.hp.max(0) / i64::from(self.max_hp.max(1))) as u32 }
+    }
+}
+
+/// One entry of a scenario's `monsters`. These are rules, not state.
+#[derive(Debug)]
+pub(crate) struct Species {
+    pub(crate) name: String,
+    pub(crate) hp: i32,
+    pub(crate) armor: i32,
+    pub(crate) regen: i32,
+    pub(crate) speed: i32,
+    pub(crate) melee: Option<Weapon>,
+    pub(crate) ranged: Option<Weapon>,
+    pub(crate) heal: Option<Heal>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Weapon {
+    pub(crate) name: String,
+    /// One for each attack.
+    pub(crate) bonuses: Vec<i32>,
+    pub(crate) damage: Formula,
+}
