@@ -26,8 +26,11 @@ const ANY: RangeInclusive<i32> = i32::MIN..=i32::MAX;
 /// After a fault the result holds stand-in values; the loader then discards it.
 pub(crate) fn check(file: &BattleFile, loader: &mut Loader) -> Battle {
     let mut checker = Checker(loader);
-    let mut unused: BTreeMap<&str, Species> =
-        file.monsters.iter().map(|(name, entry)| (name.as_str(), checker.species(name, entry))).collect();
+    let mut unused: BTreeMap<&str, Species> = file
+        .monsters
+        .iter()
+        .map(|(name, entry)| (name.as_str(), checker.species(name, entry)))
+        .collect();
     let spellings = Spellings::of(file);
     let (mut species, mut numbers, mut groups) = (Vec::new(), BTreeMap::new(), Vec::new());
     let (mut team_names, mut units) = (BTreeSet::new(), 0i64);
@@ -37,7 +40,11 @@ pub(crate) fn check(file: &BattleFile, loader: &mut Loader) -> Battle {
         if team.name.trim().is_empty() {
             checker.fault(&format!("{path}.name"), "a team needs a name", None);
         } else if !team_names.insert(&team.name) {
-            checker.fault(&format!("{path}.name"), format!("another team is also named `{}`", team.name), None);
+            checker.fault(
+                &format!("{path}.name"),
+                format!("another team is also named `{}`", team.name),
+                None,
+            );
         }
         for (entry, group_number) in team.units.iter().zip(0..) {
             let path = format!("{path}.units.{group_number}");
@@ -45,7 +52,9 @@ pub(crate) fn check(file: &BattleFile, loader: &mut Loader) -> Battle {
             let units_before = units;
             units += i64::from(formation.count);
             if units > UNITS_MAX.into() && units_before <= UNITS_MAX.into() {
-                let message = format!("this brings the battle to {units} units, over the limit of {UNITS_MAX}");
+                let message = format!(
+                    "this brings the battle to {units} units, over the limit of {UNITS_MAX}"
+                );
                 checker.fault(&format!("{path}.count"), message, None);
             }
             let Some(name) = spellings.resolve(&entry.monster) else {
@@ -64,7 +73,11 @@ pub(crate) fn check(file: &BattleFile, loader: &mut Loader) -> Battle {
     } else if file.teams.iter().flat_map(|team| &team.units).all(|group| group.count == 0) {
         checker.fault("teams", "no team has any units", None);
     }
-    Battle { species: species.into(), teams: file.teams.iter().map(|team| team.name.clone()).collect(), groups }
+    Battle {
+        species: species.into(),
+        teams: file.teams.iter().map(|team| team.name.clone()).collect(),
+        groups,
+    }
 }
 
 /// Finds a monster whatever the letter case, unless that would be a guess.
@@ -73,7 +86,9 @@ struct Spellings<'a>(BTreeMap<String, Vec<&'a str>>);
 impl<'a> Spellings<'a> {
     fn of(file: &'a BattleFile) -> Self {
         let mut spellings = BTreeMap::<_, Vec<_>>::new();
-        file.monsters.keys().for_each(|name| spellings.entry(name.to_lowercase()).or_default().push(name.as_str()));
+        file.monsters
+            .keys()
+            .for_each(|name| spellings.entry(name.to_lowercase()).or_default().push(name.as_str()));
         Self(spellings)
     }
 
@@ -101,12 +116,22 @@ impl Checker<'_, '_> {
 
     fn within(&mut self, parent: &str, field: &str, value: i64, range: RangeInclusive<i32>) -> i32 {
         let (least, most) = range.into_inner();
-        if let Some(value) = i32::try_from(value).ok().filter(|value| (least..=most).contains(value)) {
+        if let Some(value) =
+            i32::try_from(value).ok().filter(|value| (least..=most).contains(value))
+        {
             return value;
         }
-        let bound = if value < least.into() { format!("at least {least}") } else { format!("at most {most}") };
+        let bound = if value < least.into() {
+            format!("at least {least}")
+        } else {
+            format!("at most {most}")
+        };
         let name = field.split('.').next().unwrap_or(field);
-        self.fault(&format!("{parent}.{field}"), format!("`{name}` must be {bound}, but is {value}"), None);
+        self.fault(
+            &format!("{parent}.{field}"),
+            format!("`{name}` must be {bound}, but is {value}"),
+            None,
+        );
         least.max(0)
     }
 
@@ -127,25 +152,43 @@ impl Checker<'_, '_> {
             regen: self.within(path, "regen", entry.regen, 0..=i32::MAX),
             speed: self.within(path, "speed", entry.speed, 0..=i32::MAX),
             melee: entry.melee.as_ref().map(|weapon| self.weapon(&format!("{path}.melee"), weapon)),
-            ranged: entry.ranged.as_ref().map(|weapon| self.weapon(&format!("{path}.ranged"), weapon)),
+            ranged: entry
+                .ranged
+                .as_ref()
+                .map(|weapon| self.weapon(&format!("{path}.ranged"), weapon)),
             heal: entry.heal.as_ref().map(|entry| Heal {
                 name: entry.name.clone(),
                 amount: self.formula(&format!("{path}.heal.amount"), &entry.amount),
-                range: self.within(&format!("{path}.heal"), "range", entry.range.unwrap_or(heal::RANGE_DEFAULT), 1..=i32::MAX),
-                below: self.within(&format!("{path}.heal"), "below", entry.below.unwrap_or(heal::BELOW_DEFAULT), 1..=100),
+                range: self.within(
+                    &format!("{path}.heal"),
+                    "range",
+                    entry.range.unwrap_or(heal::RANGE_DEFAULT),
+                    1..=i32::MAX,
+                ),
+                below: self.within(
+                    &format!("{path}.heal"),
+                    "below",
+                    entry.below.unwrap_or(heal::BELOW_DEFAULT),
+                    1..=100,
+                ),
             }),
         }
     }
 
     fn weapon(&mut self, path: &str, entry: &WeaponEntry) -> Weapon {
         if !(1..=ATTACKS_MAX).contains(&entry.bonuses.len()) {
-            let message = format!("a weapon has 1 to {ATTACKS_MAX} bonuses, one for each attack, not {}", entry.bonuses.len());
+            let message = format!(
+                "a weapon has 1 to {ATTACKS_MAX} bonuses, one for each attack, not {}",
+                entry.bonuses.len()
+            );
             self.fault(&format!("{path}.bonuses"), message, None);
         }
         let bonuses = entry.bonuses.iter().enumerate();
         Weapon {
             name: entry.name.clone(),
-            bonuses: bonuses.map(|(index, &bonus)| self.within(path, &format!("bonuses.{index}"), bonus, ANY)).collect(),
+            bonuses: bonuses
+                .map(|(index, &bonus)| self.within(path, &format!("bonuses.{index}"), bonus, ANY))
+                .collect(),
             damage: self.formula(&format!("{path}.damage"), &entry.damage),
         }
     }
@@ -157,19 +200,32 @@ impl Checker<'_, '_> {
     fn formation(&mut self, path: &str, entry: &GroupEntry) -> Formation {
         if entry.per_row.is_some() != entry.row_step.is_some() {
             let given = if entry.per_row.is_some() { "per_row" } else { "row_step" };
-            self.fault(&format!("{path}.{given}"), "`per_row` and `row_step` must be given together", None);
+            self.fault(
+                &format!("{path}.{given}"),
+                "`per_row` and `row_step` must be given together",
+                None,
+            );
         }
         let formation = Formation {
             count: self.within(path, "count", entry.count, 0..=UNITS_MAX) as u32,
             at: self.point(path, "at", entry.at),
             step: self.point(path, "step", entry.step),
-            per_row: self.within(path, "per_row", entry.per_row.unwrap_or(UNITS_MAX.into()), 1..=UNITS_MAX) as u32,
+            per_row: self.within(
+                path,
+                "per_row",
+                entry.per_row.unwrap_or(UNITS_MAX.into()),
+                1..=UNITS_MAX,
+            ) as u32,
             row_step: self.point(path, "row_step", entry.row_step.unwrap_or_default()),
         };
-        let is_outside = |&index: &u32| formation.place(index).iter().any(|&feet| i32::try_from(feet).is_err());
+        let is_outside =
+            |&index: &u32| formation.place(index).iter().any(|&feet| i32::try_from(feet).is_err());
         if let Some(index) = formation.corners().find(is_outside) {
             let [x, y, z] = formation.place(index);
-            let message = format!("unit {index} would start at ({x}, {y}, {z}), past the limit of ±{} ft", i32::MAX);
+            let message = format!(
+                "unit {index} would start at ({x}, {y}, {z}), past the limit of ±{} ft",
+                i32::MAX
+            );
             self.fault(&format!("{path}.step"), message, None);
         }
         formation

@@ -35,13 +35,19 @@ pub(crate) struct Edges {
     teams: Vec<Team>,
 }
 
-pub(crate) fn build(tick: Res<Tick>, monsters: Query<(&Identity, &Monster)>, roster: ResMut<Roster>, edges: ResMut<Edges>) {
+pub(crate) fn build(
+    tick: Res<Tick>,
+    monsters: Query<(&Identity, &Monster)>,
+    roster: ResMut<Roster>,
+    edges: ResMut<Edges>,
+) {
     let (roster, edges) = (roster.into_inner(), edges.into_inner());
     roster.refresh(&monsters);
     edges.links.clear();
     edges.links.resize(roster.units.len(), Links { melee: Rank::NOBODY, ranged: Rank::NOBODY });
     edges.link_moves(roster);
-    let pairs = roster.teams.iter().map(|team| team.len().saturating_mul(roster.units.len() - team.end));
+    let pairs =
+        roster.teams.iter().map(|team| team.len().saturating_mul(roster.units.len() - team.end));
     if pairs.fold(0, usize::saturating_add) <= SKIRMISH_PAIRS {
         edges.link_skirmish(roster);
     } else {
@@ -53,13 +59,19 @@ impl Edges {
     /// The move link that every unit of `team` has: to its weakest enemy anywhere.
     #[inline]
     pub(crate) fn move_link(&self, team: u32) -> Rank {
-        self.weakest.map_or(Rank::NOBODY, |(first, its_team, second)| if team == its_team { second } else { first })
+        self.weakest.map_or(
+            Rank::NOBODY,
+            |(first, its_team, second)| if team == its_team { second } else { first },
+        )
     }
 
     fn link_moves(&mut self, roster: &Roster) {
         let (mut first, mut its_team, mut second) = (Rank::NOBODY, 0, Rank::NOBODY);
         for (members, team) in roster.teams.iter().zip(0..) {
-            let weakest = roster.units[members.clone()].iter().map(|unit| unit.rank).fold(Rank::NOBODY, Rank::min);
+            let weakest = roster.units[members.clone()]
+                .iter()
+                .map(|unit| unit.rank)
+                .fold(Rank::NOBODY, Rank::min);
             second = second.min(weakest.max(first));
             if weakest < first {
                 (first, its_team) = (weakest, team);
@@ -87,15 +99,22 @@ impl Edges {
 
     fn link_by_index(&mut self, roster: &Roster, task_size: usize) {
         self.candidates.clear();
-        self.candidates.extend(roster.units.iter().map(|unit| Candidate { at: unit.at, rank: unit.rank }));
+        self.candidates
+            .extend(roster.units.iter().map(|unit| Candidate { at: unit.at, rank: unit.rank }));
 
         let melee = Search { radius_squared: MELEE_RADIUS_SQUARED, task_size };
         self.search(roster, melee, |unit, _| roster.species(unit).melee.is_some());
-        self.seekers.iter().for_each(|seeker| self.links[seeker.unit as usize].melee = seeker.found);
+        self.seekers
+            .iter()
+            .for_each(|seeker| self.links[seeker.unit as usize].melee = seeker.found);
 
         let ranged = Search { radius_squared: RANGED_RADIUS_SQUARED, task_size };
-        self.search(roster, ranged, |unit, links| links.melee == Rank::NOBODY && roster.species(unit).ranged.is_some());
-        self.seekers.iter().for_each(|seeker| self.links[seeker.unit as usize].ranged = seeker.found);
+        self.search(roster, ranged, |unit, links| {
+            links.melee == Rank::NOBODY && roster.species(unit).ranged.is_some()
+        });
+        self.seekers
+            .iter()
+            .for_each(|seeker| self.links[seeker.unit as usize].ranged = seeker.found);
     }
 
     fn search(&mut self, roster: &Roster, search: Search, seeks: impl Fn(&Unit, &Links) -> bool) {
@@ -103,11 +122,19 @@ impl Edges {
         self.teams.clear();
         for members in roster.teams.iter().filter(|members| !members.is_empty()) {
             let first = self.seekers.len();
-            let units = roster.units[members.clone()].iter().zip(&self.links[members.clone()]).zip(members.clone());
-            self.seekers.extend(units.filter(|((unit, links), _)| seeks(unit, links)).map(|((unit, _), position)| {
-                Seeker { at: unit.at, unit: position as u32, found: Rank::NOBODY }
-            }));
-            self.teams.push(Team { seekers: first..self.seekers.len(), candidates: members.clone() });
+            let units = roster.units[members.clone()]
+                .iter()
+                .zip(&self.links[members.clone()])
+                .zip(members.clone());
+            self.seekers.extend(units.filter(|((unit, links), _)| seeks(unit, links)).map(
+                |((unit, _), position)| Seeker {
+                    at: unit.at,
+                    unit: position as u32,
+                    found: Rank::NOBODY,
+                },
+            ));
+            self.teams
+                .push(Team { seekers: first..self.seekers.len(), candidates: members.clone() });
         }
         search.among_enemies(&self.teams, &mut self.seekers, &mut self.candidates);
     }

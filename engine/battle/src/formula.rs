@@ -19,7 +19,10 @@ impl Formula {
         let text = written.to_lowercase().replace(char::is_whitespace, "").replace(['–', '−'], "-");
         let (count, rest) = text.split_once('d').ok_or("there is no `d`")?;
         let (sides, bonus) = rest.find(['+', '-']).map_or((rest, "+0"), |sign| rest.split_at(sign));
-        let (count, sides) = (number("the number of dice", count, 1, DICE_MAX)?, number("the number of sides", sides, 1, SIDES_MAX)?);
+        let (count, sides) = (
+            number("the number of dice", count, 1, DICE_MAX)?,
+            number("the number of sides", sides, 1, SIDES_MAX)?,
+        );
         let size = number("the modifier", &bonus[1..], 0, i32::MAX as u32)? as i32;
         Ok(Self { count, sides, bonus: if bonus.starts_with('-') { -size } else { size } })
     }
@@ -57,14 +60,31 @@ mod tests {
 
     #[test]
     fn blanks_case_and_dashes_do_not_matter() {
-        for (written, read) in [("3d6+18", "3d6+18"), (" 2 D 6 - 1 ", "2d6-1"), ("1d4–1", "1d4-1"), ("1d8+0", "1d8")] {
+        for (written, read) in
+            [("3d6+18", "3d6+18"), (" 2 D 6 - 1 ", "2d6-1"), ("1d4–1", "1d4-1"), ("1d8+0", "1d8")]
+        {
             assert_eq!(Formula::parse(written).unwrap().to_string(), read);
         }
     }
 
     #[test]
     fn anything_else_is_refused() {
-        let wrong = ["", "6", "d6", "3d", "0d6", "1d0", "1d6+", "1d6+-2", "1d6+1d4", "-1d6", "+1d6", "1.5d6", "1001d6", "1d6+9999999999"];
+        let wrong = [
+            "",
+            "6",
+            "d6",
+            "3d",
+            "0d6",
+            "1d0",
+            "1d6+",
+            "1d6+-2",
+            "1d6+1d4",
+            "-1d6",
+            "+1d6",
+            "1.5d6",
+            "1001d6",
+            "1d6+9999999999",
+        ];
         for written in wrong {
             assert!(Formula::parse(written).is_err(), "{written}");
         }
@@ -73,6 +93,9 @@ mod tests {
     #[test]
     fn a_total_is_at_least_one() {
         assert_eq!(Formula::parse("2d4-9").unwrap().total(|_| 4), 1);
-        assert_eq!(Formula::parse("1000d1000000+2147483647").unwrap().total(|sides| sides), 3_147_483_647);
+        assert_eq!(
+            Formula::parse("1000d1000000+2147483647").unwrap().total(|sides| sides),
+            3_147_483_647
+        );
     }
 }

@@ -22,7 +22,12 @@ pub(crate) enum Intent {
 #[derive(Resource, Default)]
 pub(crate) struct Intents(pub(crate) Vec<Intent>);
 
-pub(crate) fn decide(tick: Res<Tick>, roster: Res<Roster>, edges: Res<Edges>, mut intents: ResMut<Intents>) {
+pub(crate) fn decide(
+    tick: Res<Tick>,
+    roster: Res<Roster>,
+    edges: Res<Edges>,
+    mut intents: ResMut<Intents>,
+) {
     let (roster, edges) = (&*roster, &*edges);
     let choose = |(unit, links): (&Unit, &Links)| {
         let species = roster.species(unit);
@@ -31,12 +36,20 @@ pub(crate) fn decide(tick: Res<Tick>, roster: Res<Roster>, edges: Res<Edges>, mu
         } else if links.ranged != Rank::NOBODY && species.ranged.is_some() {
             Intent::Ranged(links.ranged)
         } else {
-            Some(edges.move_link(unit.team)).filter(|&enemy| enemy != Rank::NOBODY).map_or(Intent::Other, Intent::Move)
+            Some(edges.move_link(unit.team))
+                .filter(|&enemy| enemy != Rank::NOBODY)
+                .map_or(Intent::Other, Intent::Move)
         }
     };
     intents.0.clear();
     match tick.task_size(roster.units.len()) {
-        Some(size) => roster.units.par_iter().zip(&edges.links).with_min_len(size).map(choose).collect_into_vec(&mut intents.0),
+        Some(size) => roster
+            .units
+            .par_iter()
+            .zip(&edges.links)
+            .with_min_len(size)
+            .map(choose)
+            .collect_into_vec(&mut intents.0),
         None => intents.0.extend(roster.units.iter().zip(&edges.links).map(choose)),
     }
 }

@@ -88,7 +88,10 @@ impl Game for Battle {
             let max_hp = self.species[species as usize].hp;
             setup.spawn_all((0..formation.count).map(|index| {
                 let [x, y, z] = formation.place(index).map(|feet| feet as i32);
-                (key.child(index.into()), Monster { monster: species, team, hp: max_hp.into(), max_hp, x, y, z })
+                (
+                    key.child(index.into()),
+                    Monster { monster: species, team, hp: max_hp.into(), max_hp, x, y, z },
+                )
             }));
         }
     }
@@ -99,11 +102,18 @@ impl Game for Battle {
 
     fn metrics(&self, world: &World) -> Vec<(String, Shown)> {
         let mut totals = vec![(0, 0); self.teams.len()];
-        for monster in world.resource::<Ledger>().entities().filter_map(|(_, entity)| world.get::<Monster>(entity)) {
+        for monster in world
+            .resource::<Ledger>()
+            .entities()
+            .filter_map(|(_, entity)| world.get::<Monster>(entity))
+        {
             let (survivors, hp) = &mut totals[monster.team as usize];
             (*survivors, *hp) = (*survivors + 1, *hp + monster.hp);
         }
-        let mut metrics = vec![("survivors".to_owned(), Shown::Int(totals.iter().map(|(survivors, _)| survivors).sum()))];
+        let mut metrics = vec![(
+            "survivors".to_owned(),
+            Shown::Int(totals.iter().map(|(survivors, _)| survivors).sum()),
+        )];
         for (team, (survivors, hp)) in self.teams.iter().zip(totals) {
             metrics.push((format!("survivors.{team}"), Shown::Int(survivors)));
             metrics.push((format!("hp.{team}"), Shown::Int(hp)));

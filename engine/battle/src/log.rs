@@ -32,7 +32,10 @@ pub(crate) fn narrate(species: &[Species], before: &Snapshot, deeds: &[Deed]) ->
     deeds.sort_by_key(|deed| deed.source);
     let mut accounts = BTreeMap::<Id, Account>::new();
     for deed in &deeds {
-        let (account, hp) = (accounts.entry(deed.target.unwrap_or(deed.source)).or_default(), scene.delta(deed, "hp"));
+        let (account, hp) = (
+            accounts.entry(deed.target.unwrap_or(deed.source)).or_default(),
+            scene.delta(deed, "hp"),
+        );
         match deed.skill {
             skill if skill == DEATH.name() => account.dies = true,
             skill if skill == CAP.name() => account.capped -= hp,
@@ -83,19 +86,27 @@ impl Scene<'_> {
             skill if skill == MELEE.name() => attack("strikes", species.melee.as_ref()?),
             skill if skill == RANGED.name() => attack("shoots", species.ranged.as_ref()?),
             skill if skill == MOVE.name() => {
-                let [x, y, z] = ["x", "y", "z"].map(|axis| Some(self.number(deed.source, axis)? + self.delta(deed, axis)));
+                let [x, y, z] = ["x", "y", "z"]
+                    .map(|axis| Some(self.number(deed.source, axis)? + self.delta(deed, axis)));
                 Some(format!("{source} moves toward {target}, to ({}, {}, {})", x?, y?, z?))
             }
             skill if skill == HEAL.name() => {
                 let (heal, healed) = (species.heal.as_ref()?, self.delta(deed, "hp"));
-                Some(format!("{source} heals {target} with {}: {healed} hp {}", heal.name, dice(heal.amount, &deed.rolls)))
+                Some(format!(
+                    "{source} heals {target} with {}: {healed} hp {}",
+                    heal.name,
+                    dice(heal.amount, &deed.rolls)
+                ))
             }
             _ => None,
         }
     }
 
     fn balance(&self, id: Id, account: &Account) -> Option<String> {
-        if account.damage == 0 && account.healed + account.regenerated == account.capped && !account.dies {
+        if account.damage == 0
+            && account.healed + account.regenerated == account.capped
+            && !account.dies
+        {
             return None;
         }
         let parts = [
@@ -106,7 +117,11 @@ impl Scene<'_> {
         ];
         let (name, before) = (self.name(id)?, self.number(id, "hp")?);
         let after = before + parts.iter().map(|(hp, _)| hp).sum::<i64>();
-        let parts: Vec<String> = parts.iter().filter(|(hp, _)| *hp != 0).map(|(hp, why)| format!("{hp:+} {why}")).collect();
+        let parts: Vec<String> = parts
+            .iter()
+            .filter(|(hp, _)| *hp != 0)
+            .map(|(hp, why)| format!("{hp:+} {why}"))
+            .collect();
         let fate = if account.dies { " dies" } else { "" };
         Some(format!("{name}{fate}: hp {before} -> {after} ({})", parts.join(", ")))
     }
@@ -116,7 +131,11 @@ impl Scene<'_> {
 fn attack_rolls(weapon: &Weapon, armor: i32, rolls: &[Roll]) -> Option<String> {
     let (d20s, damage_dice) = rolls.split_at_checked(weapon.bonuses.len())?;
     let attacks = d20s.iter().zip(&weapon.bonuses).map(|(d20, &bonus)| {
-        format!("{}{bonus:+} {}", d20.value, if attack::hits(d20.value, bonus, armor) { "hit" } else { "miss" })
+        format!(
+            "{}{bonus:+} {}",
+            d20.value,
+            if attack::hits(d20.value, bonus, armor) { "hit" } else { "miss" }
+        )
     });
     let attacks = format!("{} vs armor {armor}", attacks.collect::<Vec<_>>().join(", "));
     if damage_dice.is_empty() {
@@ -131,6 +150,11 @@ fn attack_rolls(weapon: &Weapon, armor: i32, rolls: &[Roll]) -> Option<String> {
 
 /// Such as `(2d6+14: 3+4, 6+1)`, for a formula that was rolled twice.
 fn dice(formula: Formula, rolls: &[Roll]) -> String {
-    let faces = |throw: &[Roll]| throw.iter().map(|roll| roll.value.to_string()).collect::<Vec<_>>().join("+");
-    format!("({formula}: {})", rolls.chunks(formula.count as usize).map(faces).collect::<Vec<_>>().join(", "))
+    let faces = |throw: &[Roll]| {
+        throw.iter().map(|roll| roll.value.to_string()).collect::<Vec<_>>().join("+")
+    };
+    format!(
+        "({formula}: {})",
+        rolls.chunks(formula.count as usize).map(faces).collect::<Vec<_>>().join(", ")
+    )
 }

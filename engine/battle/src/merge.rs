@@ -26,7 +26,11 @@ impl Effect {
     }
 }
 
-pub(crate) fn merge(mut effects: ResMut<Diffs<Effect>>, ledger: ResMut<Ledger>, mut monsters: Query<(&Identity, &mut Monster)>) {
+pub(crate) fn merge(
+    mut effects: ResMut<Diffs<Effect>>,
+    ledger: ResMut<Ledger>,
+    mut monsters: Query<(&Identity, &mut Monster)>,
+) {
     let ledger = ledger.into_inner();
     effects.merge(|effect, cause| {
         let target = ledger.entity(effect.target).and_then(|entity| monsters.get_mut(entity).ok());
@@ -40,7 +44,9 @@ pub(crate) fn merge(mut effects: ResMut<Diffs<Effect>>, ledger: ResMut<Ledger>, 
     // The cap comes last, so regeneration offsets damage even at full hp.
     monsters.iter_mut().for_each(|(&Identity { id, .. }, monster)| {
         if monster.hp > monster.max_hp.into() {
-            ledger.edit(id, monster.into_inner(), Cause::new(id, CAP), |monster| monster.hp = monster.max_hp.into());
+            ledger.edit(id, monster.into_inner(), Cause::new(id, CAP), |monster| {
+                monster.hp = monster.max_hp.into()
+            });
         }
     });
 }

@@ -25,7 +25,11 @@ impl Monster {
     /// `floor(100 * hp / max_hp)`, which is what "weakest" compares.
     #[inline]
     pub(crate) fn hp_percent(&self) -> u32 {
-        if self.hp >= self.max_hp.into() { 100 } else { (100 * self.hp.max(0) / i64::from(self.max_hp.max(1))) as u32 }
+        if self.hp >= self.max_hp.into() {
+            100
+        } else {
+            (100 * self.hp.max(0) / i64::from(self.max_hp.max(1))) as u32
+        }
     }
 }
 

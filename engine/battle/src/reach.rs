@@ -89,16 +89,26 @@ impl Search {
     ///
     /// Each half of the teams searches the other half, and then itself, so a thousand teams cost ten
     /// passes and not a thousand.
-    pub(crate) fn among_enemies(self, teams: &[Team], seekers: &mut [Seeker], candidates: &mut [Candidate]) {
+    pub(crate) fn among_enemies(
+        self,
+        teams: &[Team],
+        seekers: &mut [Seeker],
+        candidates: &mut [Candidate],
+    ) {
         if teams.len() < 2 || seekers.is_empty() {
             return;
         }
         let is_large = seekers.len() > self.task_size;
         let (left, right) = teams.split_at(teams.len() / 2);
-        let (left_seekers, right_seekers) = seekers.split_at_mut(right[0].seekers.start - left[0].seekers.start);
+        let (left_seekers, right_seekers) =
+            seekers.split_at_mut(right[0].seekers.start - left[0].seekers.start);
         let (left_candidates, right_candidates) =
             candidates.split_at_mut(right[0].candidates.start - left[0].candidates.start);
-        both(is_large, || self.among(left_seekers, right_candidates), || self.among(right_seekers, left_candidates));
+        both(
+            is_large,
+            || self.among(left_seekers, right_candidates),
+            || self.among(right_seekers, left_candidates),
+        );
         both(
             is_large && teams.len() > 3,
             || self.among_enemies(left, left_seekers, left_candidates),
@@ -112,8 +122,16 @@ impl Search {
     }
 
     /// `settled` is the weakest candidate known to reach all of `seekers`.
-    fn descend(self, seekers: &mut [Seeker], mut candidates: &mut [Candidate], mut settled: Rank, mut thinned: bool) {
-        let is_leaf = |seekers: usize, candidates: usize| seekers.min(candidates) <= 3 || seekers.saturating_mul(candidates) <= LEAF_PAIRS;
+    fn descend(
+        self,
+        seekers: &mut [Seeker],
+        mut candidates: &mut [Candidate],
+        mut settled: Rank,
+        mut thinned: bool,
+    ) {
+        let is_leaf = |seekers: usize, candidates: usize| {
+            seekers.min(candidates) <= 3 || seekers.saturating_mul(candidates) <= LEAF_PAIRS
+        };
         if is_leaf(seekers.len(), candidates.len()) {
             return self.try_all(seekers, candidates, settled);
         }
@@ -143,7 +161,10 @@ impl Search {
         let (lower, upper) = seekers.split_at_mut(lower_count);
         if lower.len().min(upper.len()) > self.task_size {
             let mut copy = candidates.to_vec();
-            rayon::join(|| self.descend(lower, candidates, settled, thinned), || self.descend(upper, &mut copy, settled, thinned));
+            rayon::join(
+                || self.descend(lower, candidates, settled, thinned),
+                || self.descend(upper, &mut copy, settled, thinned),
+            );
         } else {
             self.descend(lower, candidates, settled, thinned);
             self.descend(upper, candidates, settled, thinned);
@@ -153,7 +174,10 @@ impl Search {
     fn try_all(self, seekers: &mut [Seeker], candidates: &[Candidate], settled: Rank) {
         for seeker in seekers {
             seeker.found = candidates.iter().fold(seeker.found.min(settled), |found, candidate| {
-                found.weakest(candidate.rank, distance_squared(seeker.at, candidate.at) < self.radius_squared)
+                found.weakest(
+                    candidate.rank,
+                    distance_squared(seeker.at, candidate.at) < self.radius_squared,
+                )
             });
         }
     }
@@ -188,7 +212,9 @@ fn thin_out(candidates: &mut [Candidate]) -> &mut [Candidate] {
     let mut kept = 0;
     for index in 0..candidates.len() {
         let Candidate { at, rank } = candidates[index];
-        let hash = at.iter().fold(0u32, |hash, &feet| (hash ^ feet.cast_unsigned()).wrapping_mul(0x9e37_79b9));
+        let hash = at
+            .iter()
+            .fold(0u32, |hash, &feet| (hash ^ feet.cast_unsigned()).wrapping_mul(0x9e37_79b9));
         let entry = &mut table[(hash >> (32 - TABLE_BITS)) as usize];
         let twin = *entry as usize;
         if twin < kept && candidates[twin].at == at {
@@ -211,26 +237,36 @@ struct Bounds {
 
 impl Bounds {
     fn around(seekers: &[Seeker]) -> Self {
-        seekers.iter().fold(Self { low: [i32::MAX; 3], high: [i32::MIN; 3] }, |Self { low, high }, seeker| Self {
-            low: [0, 1, 2].map(|axis| low[axis].min(seeker.at[axis])),
-            high: [0, 1, 2].map(|axis| high[axis].max(seeker.at[axis])),
-        })
+        seekers.iter().fold(
+            Self { low: [i32::MAX; 3], high: [i32::MIN; 3] },
+            |Self { low, high }, seeker| Self {
+                low: [0, 1, 2].map(|axis| low[axis].min(seeker.at[axis])),
+                high: [0, 1, 2].map(|axis| high[axis].max(seeker.at[axis])),
+            },
+        )
     }
 
     /// From a point to the nearest and the furthest point of the box.
     #[inline]
     fn distances_squared(&self, point: Point) -> (u64, u64) {
         let sides = [0, 1, 2].map(|axis| {
-            let (below, above) = (i64::from(self.low[axis]) - i64::from(point[axis]), i64::from(point[axis]) - i64::from(self.high[axis]));
+            let (below, above) = (
+                i64::from(self.low[axis]) - i64::from(point[axis]),
+                i64::from(point[axis]) - i64::from(self.high[axis]),
+            );
             (below.max(above).max(0) as u32, (-below.min(above)) as u32)
         });
-        (length_squared(sides.map(|(nearest, _)| nearest)), length_squared(sides.map(|(_, furthest)| furthest)))
+        (
+            length_squared(sides.map(|(nearest, _)| nearest)),
+            length_squared(sides.map(|(_, furthest)| furthest)),
+        )
     }
 
     /// The axis, and the last coordinate of its lower half.
     fn longest_axis(&self) -> (usize, i32) {
         let length = |axis: usize| self.high[axis].abs_diff(self.low[axis]);
-        let axis = (1..3).fold(0, |longest, axis| if length(axis) > length(longest) { axis } else { longest });
+        let axis = (1..3)
+            .fold(0, |longest, axis| if length(axis) > length(longest) { axis } else { longest });
         (axis, self.low[axis].wrapping_add_unsigned(length(axis) / 2))
     }
 }

@@ -46,7 +46,10 @@ impl Roster {
         for team in teams.iter_mut() {
             (*team, total) = (total..total, total + team.end);
         }
-        self.units.resize(total, Unit { identity: Identity::WORLD, at: [0; 3], rank: Rank::NOBODY, species: 0, team: 0 });
+        self.units.resize(
+            total,
+            Unit { identity: Identity::WORLD, at: [0; 3], rank: Rank::NOBODY, species: 0, team: 0 },
+        );
         if self.positions.len() <= last_id {
             self.positions.resize(last_id + 1, 0);
         }

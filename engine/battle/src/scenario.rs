@@ -78,13 +78,19 @@ pub(crate) struct Formation {
 impl Formation {
     pub(crate) fn place(&self, index: u32) -> [i64; 3] {
         let (row, column) = (i64::from(index / self.per_row), i64::from(index % self.per_row));
-        [0, 1, 2].map(|axis| i64::from(self.at[axis]) + column * i64::from(self.step[axis]) + row * i64::from(self.row_step[axis]))
+        [0, 1, 2].map(|axis| {
+            i64::from(self.at[axis])
+                + column * i64::from(self.step[axis])
+                + row * i64::from(self.row_step[axis])
+        })
     }
 
     /// The units that stand furthest out: both ends of the first, the last whole and the last row.
     pub(crate) fn corners(&self) -> impl Iterator<Item = u32> {
         let last = self.count.saturating_sub(1);
         let last_row = last - last % self.per_row;
-        [0, self.per_row - 1, last_row.saturating_sub(1), last_row, last].into_iter().filter(|&index| index < self.count)
+        [0, self.per_row - 1, last_row.saturating_sub(1), last_row, last]
+            .into_iter()
+            .filter(|&index| index < self.count)
     }
 }

@@ -81,18 +81,30 @@ pub(crate) struct Players<G: Game> {
 
 impl<G: Game> Players<G> {
     pub(crate) fn new(game: Arc<G>) -> Self {
-        Self { game, seed: 0, seats: Vec::new(), decided: Vec::new(), started: BTreeMap::new(), guests: BTreeMap::new() }
+        Self {
+            game,
+            seed: 0,
+            seats: Vec::new(),
+            decided: Vec::new(),
+            started: BTreeMap::new(),
+            guests: BTreeMap::new(),
+        }
     }
 
     fn ask(&mut self, world: &World, seat: Seat) -> Result<Option<G::Input>> {
-        let view = (self.game.view(world, seat))
-            .ok_or_else(|| Error::broken_game(format!("seat {} is to move, but has no view", seat.0)))?;
+        let view = (self.game.view(world, seat)).ok_or_else(|| {
+            Error::broken_game(format!("seat {} is to move, but has no view", seat.0))
+        })?;
         if let Some(controller) = self.guests.get_mut(&seat).or(self.started.get_mut(&seat)) {
             return Ok(controller.decide(&view));
         }
-        let seed = xxh3_64_with_seed(format!("controller of seat {}", seat.0).as_bytes(), self.seed);
+        let seed =
+            xxh3_64_with_seed(format!("controller of seat {}", seat.0).as_bytes(), self.seed);
         let controller = self.game.controller(seat, seed)?.ok_or_else(|| {
-            Error::bad_input(format!("nobody plays seat {}: name a player in the scenario, or give inputs", seat.0))
+            Error::bad_input(format!(
+                "nobody plays seat {}: name a player in the scenario, or give inputs",
+                seat.0
+            ))
         })?;
         Ok(self.started.entry(seat).or_insert(controller).decide(&view))
     }
@@ -124,15 +136,17 @@ impl<G: Game> AnyPlayers for Players<G> {
         for position in self.decided.len()..needed {
             let seat = self.seats[position];
             let input = match written.map(|written| written[position]) {
-                Some(text) => {
-                    text.parse().map_err(|cause| Error::bad_input(format!("`{text}` is not an input: {cause}")))?
-                }
+                Some(text) => text.parse().map_err(|cause| {
+                    Error::bad_input(format!("`{text}` is not an input: {cause}"))
+                })?,
                 None => match self.ask(world, seat)? {
                     Some(input) => input,
                     None => return Ok(false),
                 },
             };
-            let illegal = |cause| Error::new(ErrorKind::IllegalInput, format!("`{input}` is illegal: {cause}"));
+            let illegal = |cause| {
+                Error::new(ErrorKind::IllegalInput, format!("`{input}` is illegal: {cause}"))
+            };
             self.game.check_input(world, seat, &input).map_err(illegal)?;
             self.decided.push((seat, input));
         }
@@ -142,7 +156,11 @@ impl<G: Game> AnyPlayers for Players<G> {
     }
 
     fn as_text(&self, world: &World) -> Vec<(Seat, String)> {
-        world.resource::<Inputs<G::Input>>().iter().map(|(seat, input)| (*seat, input.to_string())).collect()
+        world
+            .resource::<Inputs<G::Input>>()
+            .iter()
+            .map(|(seat, input)| (*seat, input.to_string()))
+            .collect()
     }
 }
 

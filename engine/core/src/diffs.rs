@@ -60,7 +60,12 @@ impl<D: Send + Sync + 'static> Diffs<D> {
     /// Runs `execute` for each index in `0..count`, on several threads if that is worth it.
     /// The diffs come out in index order however the work was split.
     #[inline]
-    pub fn for_each(&mut self, tick: &Tick, count: usize, execute: impl Fn(usize, &mut Batch<D>) + Sync) {
+    pub fn for_each(
+        &mut self,
+        tick: &Tick,
+        count: usize,
+        execute: impl Fn(usize, &mut Batch<D>) + Sync,
+    ) {
         let Some(size) = tick.task_size(count) else {
             let batch = &mut self.batches[self.open];
             return (0..count).for_each(|index| execute(index, batch));

@@ -63,13 +63,22 @@ impl Books {
 
     /// Moves the hash, and notes the change in the journal.
     #[inline(always)]
-    fn enter(&mut self, schema: &Schema, id: Id, slot: Slot, before: Option<&Value>, after: Option<&Value>) {
+    fn enter(
+        &mut self,
+        schema: &Schema,
+        id: Id,
+        slot: Slot,
+        before: Option<&Value>,
+        after: Option<&Value>,
+    ) {
         let address = schema.address(id, slot);
         let term = |value: Option<&Value>| value.map_or(0, |value| address.term(value));
         self.entity_hash = self.entity_hash.wrapping_sub(term(before)).wrapping_add(term(after));
         match (before, after) {
             _ if self.tracking != Tracking::Causes => {}
-            (Some(Value::Int(before)), Some(Value::Int(after))) if schema.kind(slot) == Kind::Number => {
+            (Some(Value::Int(before)), Some(Value::Int(after)))
+                if schema.kind(slot) == Kind::Number =>
+            {
                 self.journal.add(id, slot, after.wrapping_sub(*before));
             }
             _ => self.journal.set(id, slot, after),
@@ -118,7 +127,13 @@ impl Ledger {
     /// Changes `state`, which is a component of the entity `id`, or a resource and [`Id::WORLD`].
     /// The cause is recorded even if nothing changes, so a miss shows in the log.
     #[inline(always)]
-    pub fn edit<S: State, R>(&mut self, id: Id, state: &mut S, cause: Cause, change: impl FnOnce(&mut S) -> R) -> R {
+    pub fn edit<S: State, R>(
+        &mut self,
+        id: Id,
+        state: &mut S,
+        cause: Cause,
+        change: impl FnOnce(&mut S) -> R,
+    ) -> R {
         let Self { catalog, books, .. } = self;
         if books.tracking == Tracking::Off {
             return change(state);
@@ -128,7 +143,9 @@ impl Ledger {
             catalog.first_field::<S>(),
             change,
             #[inline(always)]
-            |slot, before, after| books.enter(&catalog.schema, id, slot, before.as_ref(), after.as_ref()),
+            |slot, before, after| {
+                books.enter(&catalog.schema, id, slot, before.as_ref(), after.as_ref())
+            },
         )
     }
 
@@ -154,7 +171,12 @@ impl Ledger {
     }
 
     /// Adds components to an entity or takes them away, when this tick ends.
-    pub fn reshape(&mut self, id: Id, cause: Cause, change: impl FnOnce(&mut EntityWorldMut) + Send + 'static) {
+    pub fn reshape(
+        &mut self,
+        id: Id,
+        cause: Cause,
+        change: impl FnOnce(&mut EntityWorldMut) + Send + 'static,
+    ) {
         let cause = HeldCause::new(cause);
         self.reshapes.push(move |world: &mut World| {
             let ledger = world.resource::<Self>();
@@ -213,7 +235,9 @@ impl Ledger {
         }
         if books.tracking != Tracking::Off {
             let catalog = &world.resource::<Self>().catalog;
-            let lost = gone.iter().fold(0u64, |sum, &entity| sum.wrapping_add(entity_hash(world, catalog, entity)));
+            let lost = gone
+                .iter()
+                .fold(0u64, |sum, &entity| sum.wrapping_add(entity_hash(world, catalog, entity)));
             let books = &mut world.resource_mut::<Self>().into_inner().books;
             books.entity_hash = books.entity_hash.wrapping_sub(lost);
         }
@@ -224,7 +248,8 @@ impl Ledger {
 
     /// The sum of every entity's terms, from the world itself.
     pub(crate) fn recompute_entity_hash(&self, world: &World) -> u64 {
-        let entities = self.directory.iter().map(|(_, entity)| entity_hash(world, &self.catalog, entity));
+        let entities =
+            self.directory.iter().map(|(_, entity)| entity_hash(world, &self.catalog, entity));
         entities.fold(self.catalog.hash(world, Id::WORLD, None), u64::wrapping_add)
     }
 }

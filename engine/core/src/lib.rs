@@ -121,7 +121,10 @@ pub use setup::Setup;
 pub use simulation::Simulation;
 #[doc(hidden)]
 pub use state::Field;
-pub use state::{Difference, EntityView, FieldInfo, Kind, List, Scalar, Schema, Shown, Slot, Snapshot, State, Value};
+pub use state::{
+    Difference, EntityView, FieldInfo, Kind, List, Scalar, Schema, Shown, Slot, Snapshot, State,
+    Value,
+};
 pub use sweep::{RunResult, Sweep, Tally};
 pub use tick::{Stage, Tick};
 
@@ -130,11 +133,15 @@ pub mod prelude {
     // bevy's derives expand to paths that start with `bevy_ecs`.
     pub use bevy_ecs::{
         self,
-        prelude::{Bundle, Component, Entity, IntoScheduleConfigs, Query, Res, ResMut, Resource, With, Without, World},
+        prelude::{
+            Bundle, Component, Entity, IntoScheduleConfigs, Query, Res, ResMut, Resource, With,
+            Without, World,
+        },
     };
 
     pub use crate::{
-        Cause, Controller, Dice, Diffs, Game, Games, Id, Identity, Inputs, Ledger, List, Loader, NoInput, Outcome,
-        Problem, Rules, Seat, Setup, Shown, Simulation, Skill, SpawnKey, Stage, Tick, state,
+        Cause, Controller, Dice, Diffs, Game, Games, Id, Identity, Inputs, Ledger, List, Loader,
+        NoInput, Outcome, Problem, Rules, Seat, Setup, Shown, Simulation, Skill, SpawnKey, Stage,
+        Tick, state,
     };
 }

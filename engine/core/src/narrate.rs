@@ -24,13 +24,22 @@ fn line(before: &Snapshot, deed: &Deed) -> String {
         line += &format!(" on {}", who(before, target));
     }
     for (position, roll) in deed.rolls.iter().enumerate() {
-        line += &format!("{} d{}={}", if position == 0 { ", rolls" } else { "" }, roll.sides, roll.value);
+        line += &format!(
+            "{} d{}={}",
+            if position == 0 { ", rolls" } else { "" },
+            roll.sides,
+            roll.value
+        );
     }
-    let owner = |id: Id| if id == deed.source || id == Id::WORLD { String::new() } else { format!("#{id}.") };
+    let owner = |id: Id| {
+        if id == deed.source || id == Id::WORLD { String::new() } else { format!("#{id}.") }
+    };
     for (position, change) in deed.changes.iter().enumerate() {
         line += if position == 0 { " => " } else { ", " };
         line += &match change {
-            Change::Add { id, slot, delta } => format!("{}{} {delta:+}", owner(*id), schema.path(*slot)),
+            Change::Add { id, slot, delta } => {
+                format!("{}{} {delta:+}", owner(*id), schema.path(*slot))
+            }
             Change::Set { id, slot, value } => {
                 let value = schema.show(*slot, value.as_ref().unwrap_or(&Value::None));
                 format!("{}{} = {value}", owner(*id), schema.path(*slot))

@@ -33,7 +33,10 @@ impl Rules {
         let mut schedule = Schedule::default();
         // Any crate in the build can switch bevy's default to the threaded executor.
         schedule.set_executor(SingleThreadedExecutor::new());
-        schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
+        schedule.set_build_settings(ScheduleBuildSettings {
+            ambiguity_detection: LogLevel::Error,
+            ..Default::default()
+        });
         for pair in Stage::ALL.windows(2) {
             schedule.configure_sets(pair[0].before(pair[1]));
         }
@@ -42,7 +45,11 @@ impl Rules {
     }
 
     /// Adds systems to a stage. Two that touch the same data must be ordered, as with `.chain()`.
-    pub fn stage<M>(&mut self, stage: Stage, systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> &mut Self {
+    pub fn stage<M>(
+        &mut self,
+        stage: Stage,
+        systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+    ) -> &mut Self {
         self.schedule.add_systems(systems.in_set(stage));
         self
     }
@@ -52,7 +59,12 @@ impl Rules {
         let first = self.fields.len() as u16;
         for field in C::describe() {
             if let Some(twin) = self.fields.iter().find(|twin| twin.name == field.name) {
-                self.mistakes.push(format!("`{}` and `{}` both have a field `{}`", twin.owner, C::NAME, field.name));
+                self.mistakes.push(format!(
+                    "`{}` and `{}` both have a field `{}`",
+                    twin.owner,
+                    C::NAME,
+                    field.name
+                ));
             }
             self.fields.push(FieldInfo { owner: C::NAME.to_owned(), ..field });
         }
@@ -87,7 +99,11 @@ impl Rules {
     }
 
     /// Names the values 0, 1, 2... of an integer field, for every tool that shows it.
-    pub fn labels(&mut self, field: &str, labels: impl IntoIterator<Item: Into<String>>) -> &mut Self {
+    pub fn labels(
+        &mut self,
+        field: &str,
+        labels: impl IntoIterator<Item: Into<String>>,
+    ) -> &mut Self {
         self.amend(field, |field| {
             field.kind = Kind::Code;
             field.labels = labels.into_iter().map(Into::into).collect();
@@ -107,11 +123,16 @@ impl Rules {
         self
     }
 
-    pub(crate) fn build(mut self, show_code: fn(&str, i64) -> Option<String>) -> Result<(World, Schedule)> {
+    pub(crate) fn build(
+        mut self,
+        show_code: fn(&str, i64) -> Option<String>,
+    ) -> Result<(World, Schedule)> {
         if !self.mistakes.is_empty() {
             return Err(Error::broken_game(self.mistakes.join("; ")));
         }
-        self.scratch_component::<Identity>().scratch_component::<IsResource>().scratch_component::<Ledger>();
+        self.scratch_component::<Identity>()
+            .scratch_component::<IsResource>()
+            .scratch_component::<Ledger>();
         let Self { mut world, mut schedule, fields, parts, mut scratch, .. } = self;
         world.insert_resource(Tick {
             number: 0,
@@ -124,7 +145,9 @@ impl Rules {
             return Err(Error::broken_game(cause.to_string(schedule.graph(), &world)));
         }
         // Visiting every system for commands that none has is a tenth of a small tick.
-        let has_commands = schedule.systems().is_ok_and(|mut systems| systems.any(|(_, system)| system.has_deferred()));
+        let has_commands = schedule
+            .systems()
+            .is_ok_and(|mut systems| systems.any(|(_, system)| system.has_deferred()));
         schedule.set_apply_final_deferred(has_commands);
         scratch.extend(world.resource_entities().iter().map(|(component, _)| component));
         let schema = Arc::new(Schema::new(fields, Some(show_code)));

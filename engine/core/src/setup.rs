@@ -21,9 +21,13 @@ impl Setup<'_> {
     }
 
     /// Adds many entities of one shape, faster than one by one.
-    pub fn spawn_all<B: Bundle<Effect: NoBundleEffect>>(&mut self, entities: impl IntoIterator<Item = (SpawnKey, B)>) {
+    pub fn spawn_all<B: Bundle<Effect: NoBundleEffect>>(
+        &mut self,
+        entities: impl IntoIterator<Item = (SpawnKey, B)>,
+    ) {
         let numbered = entities.into_iter().zip(self.spawned.len() as u32..);
-        let bundles = numbered.map(|((key, components), number)| (Identity { id: Id::new(number), key }, components));
+        let bundles = numbered
+            .map(|((key, components), number)| (Identity { id: Id::new(number), key }, components));
         self.spawned.extend(self.world.spawn_batch(bundles));
     }
 

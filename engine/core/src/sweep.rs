@@ -69,7 +69,8 @@ impl Tally {
         self.ticks += u128::from(run.ticks);
         self.ticks_squared += u128::from(run.ticks).pow(2);
         let winner = winner.map_or(0, |side| u64::from(side) + 1);
-        self.hash = self.hash.wrapping_add(hash::of_numbers(&[run.seed, run.ticks, winner, run.hash]));
+        self.hash =
+            self.hash.wrapping_add(hash::of_numbers(&[run.seed, run.ticks, winner, run.hash]));
     }
 }
 
@@ -153,12 +154,19 @@ impl<'a> Sweep<'a> {
         queue.failure.map_or(Ok(queue.tally), Err)
     }
 
-    fn work<E: From<Error>, F: FnMut(&[RunResult]) -> Result<(), E>>(&self, shared: &Shared<F, E>, threads: u64) -> Result<(), E> {
+    fn work<E: From<Error>, F: FnMut(&[RunResult]) -> Result<(), E>>(
+        &self,
+        shared: &Shared<F, E>,
+        threads: u64,
+    ) -> Result<(), E> {
         let mut simulation = None;
         let mut block_size = 1;
         loop {
-            let is_full = |queue: &mut Queue<F, E>| !queue.stopped && queue.waiting.len() > BLOCKS_WAITING_MAX;
-            let mut queue = shared.1.wait_while(shared.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
+            let is_full = |queue: &mut Queue<F, E>| {
+                !queue.stopped && queue.waiting.len() > BLOCKS_WAITING_MAX
+            };
+            let mut queue =
+                shared.1.wait_while(shared.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
             let Range { start, end } = queue.unclaimed;
             if queue.stopped || start >= end {
                 return Ok(());
@@ -180,7 +188,8 @@ impl<'a> Sweep<'a> {
                     false => RunResult::without_metrics(simulation),
                 });
             }
-            block_size = (WORK_PER_BLOCK * results.len() as u64 / work).clamp(1, SEEDS_PER_BLOCK_MAX.min(block_size * 2));
+            block_size = (WORK_PER_BLOCK * results.len() as u64 / work)
+                .clamp(1, SEEDS_PER_BLOCK_MAX.min(block_size * 2));
 
             let queue = &mut *shared.lock();
             queue.waiting.insert(start, results);

@@ -60,7 +60,8 @@ pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     if let Some((_, candidate)) = nearest.min() {
         return Some(format!("did you mean `{candidate}`?"));
     }
-    let listed: Vec<String> = known.iter().take(LISTED_MAX).map(|name| format!("`{name}`")).collect();
+    let listed: Vec<String> =
+        known.iter().take(LISTED_MAX).map(|name| format!("`{name}`")).collect();
     let more = if known.len() > LISTED_MAX { ", ..." } else { "" };
     (!known.is_empty()).then(|| format!("expected one of {}{more}", listed.join(", ")))
 }

@@ -22,8 +22,13 @@ pub enum Stage {
 
 impl Stage {
     /// Every stage, in the order they run.
-    pub const ALL: [Self; 5] =
-        [Self::BuildEdges, Self::DecideIntents, Self::ExecuteSkills, Self::MergeDiffs, Self::FilterDead];
+    pub const ALL: [Self; 5] = [
+        Self::BuildEdges,
+        Self::DecideIntents,
+        Self::ExecuteSkills,
+        Self::MergeDiffs,
+        Self::FilterDead,
+    ];
 
     /// The stage's name in reports and JSON.
     pub const fn name(self) -> &'static str {

@@ -19,7 +19,12 @@ pub(crate) fn hits(d20: u32, bonus: i32, armor: i32) -> bool {
 
 /// Rolls every d20, and then the damage of each hit. A miss is an effect of 0, so that it is logged.
 #[inline(always)]
-pub(crate) fn strike(mut action: Action<Effect>, weapon: &Weapon, enemy: &Unit, its_species: &Species) {
+pub(crate) fn strike(
+    mut action: Action<Effect>,
+    weapon: &Weapon,
+    enemy: &Unit,
+    its_species: &Species,
+) {
     let (mut hit_count, mut damage) = (0u32, 0);
     for &bonus in &weapon.bonuses {
         hit_count += u32::from(hits(action.roll(20), bonus, its_species.armor));

@@ -52,8 +52,14 @@ fn link(roster: Res<Roster>, healers: ResMut<Healers>) {
     for members in &roster.teams {
         let first = links.len();
         wounded.clear();
-        for (&unit @ Unit { at, rank, .. }, position) in roster.units[members.clone()].iter().zip(members.clone()) {
-            links.extend(roster.species(&unit).heal.as_ref().map(|_| Seeker { at, unit: position as u32, found: Rank::NOBODY }));
+        for (&unit @ Unit { at, rank, .. }, position) in
+            roster.units[members.clone()].iter().zip(members.clone())
+        {
+            links.extend(roster.species(&unit).heal.as_ref().map(|_| Seeker {
+                at,
+                unit: position as u32,
+                found: Rank::NOBODY,
+            }));
             wounded.extend((rank.hp_percent() < 100).then_some(Candidate { at, rank }));
         }
         links[first..].sort_unstable_by_key(range);
@@ -65,11 +71,18 @@ fn link(roster: Res<Roster>, healers: ResMut<Healers>) {
 }
 
 fn decide(roster: Res<Roster>, mut healers: ResMut<Healers>, mut intents: ResMut<Intents>) {
-    healers.links.retain(|healer| i64::from(healer.found.hp_percent()) < heal_of(&roster, healer).1.below.into());
+    healers.links.retain(|healer| {
+        i64::from(healer.found.hp_percent()) < heal_of(&roster, healer).1.below.into()
+    });
     healers.links.iter().for_each(|healer| intents.0[healer.unit as usize] = Intent::Other);
 }
 
-fn execute(tick: Res<Tick>, roster: Res<Roster>, healers: Res<Healers>, mut effects: ResMut<Diffs<Effect>>) {
+fn execute(
+    tick: Res<Tick>,
+    roster: Res<Roster>,
+    healers: Res<Healers>,
+    mut effects: ResMut<Diffs<Effect>>,
+) {
     for healer in &healers.links {
         let ((unit, heal), patient) = (heal_of(&roster, healer), Id::new(healer.found.id()));
         let mut action = effects.act(&tick, &unit.identity, HEAL);

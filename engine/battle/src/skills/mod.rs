@@ -16,7 +16,12 @@ use crate::{
     roster::Roster,
 };
 
-pub(crate) fn execute(tick: Res<Tick>, roster: Res<Roster>, intents: Res<Intents>, mut effects: ResMut<Diffs<Effect>>) {
+pub(crate) fn execute(
+    tick: Res<Tick>,
+    roster: Res<Roster>,
+    intents: Res<Intents>,
+    mut effects: ResMut<Diffs<Effect>>,
+) {
     let (tick, roster, intents) = (&*tick, &*roster, &intents.0[..]);
     effects.for_each(
         tick,
@@ -26,19 +31,37 @@ pub(crate) fn execute(tick: Res<Tick>, roster: Res<Roster>, intents: Res<Intents
             let unit = &roster.units[position];
             let species = roster.species(unit);
             let attack = match intents[position] {
-                Intent::Melee(enemy) => species.melee.as_ref().map(|weapon| (attack::MELEE, weapon, enemy)),
-                Intent::Ranged(enemy) => species.ranged.as_ref().map(|weapon| (attack::RANGED, weapon, enemy)),
+                Intent::Melee(enemy) => {
+                    species.melee.as_ref().map(|weapon| (attack::MELEE, weapon, enemy))
+                }
+                Intent::Ranged(enemy) => {
+                    species.ranged.as_ref().map(|weapon| (attack::RANGED, weapon, enemy))
+                }
                 Intent::Move(enemy) => {
-                    movement::approach(effects.act(tick, &unit.identity, movement::MOVE), unit, species, roster.ranked(enemy));
+                    movement::approach(
+                        effects.act(tick, &unit.identity, movement::MOVE),
+                        unit,
+                        species,
+                        roster.ranked(enemy),
+                    );
                     None
                 }
                 Intent::Other => None,
             };
             if let Some((skill, weapon, enemy)) = attack {
                 let enemy = roster.ranked(enemy);
-                attack::strike(effects.act(tick, &unit.identity, skill), weapon, enemy, roster.species(enemy));
+                attack::strike(
+                    effects.act(tick, &unit.identity, skill),
+                    weapon,
+                    enemy,
+                    roster.species(enemy),
+                );
             }
-            regeneration::regenerate(effects.act(tick, &unit.identity, regeneration::REGENERATE), unit, species);
+            regeneration::regenerate(
+                effects.act(tick, &unit.identity, regeneration::REGENERATE),
+                unit,
+                species,
+            );
         },
     );
 }

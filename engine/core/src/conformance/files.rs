@@ -19,7 +19,8 @@ pub(super) fn golden(games: &Games, path: &Path) -> Checked {
 }
 
 fn places(length: usize, dice: &mut Dice) -> Vec<usize> {
-    let edges = (0..EDGE_BYTES.min(length)).chain(length.saturating_sub(EDGE_BYTES)..length).step_by(3);
+    let edges =
+        (0..EDGE_BYTES.min(length)).chain(length.saturating_sub(EDGE_BYTES)..length).step_by(3);
     edges.chain((0..SAMPLES).map(|_| dice.below(length as u32) as usize)).collect()
 }
 
@@ -36,25 +37,36 @@ pub(super) fn damage(reference: &Reference) -> Checked {
     cuts.sort_unstable();
     for length in cuts {
         let Ok(mut cut) = Replay::from_bytes(whole[..length].to_vec()) else {
-            ensure(ticks_kept.is_none(), || format!("a replay cut at byte {length} is refused, but a shorter one opens"))?;
+            ensure(ticks_kept.is_none(), || {
+                format!("a replay cut at byte {length} is refused, but a shorter one opens")
+            })?;
             continue;
         };
         ensure(!cut.is_complete(), || format!("a replay cut at byte {length} passes as complete"))?;
         if ticks_kept.replace(cut.ticks()) != Some(cut.ticks()) {
             let divergence = cut.verify(&reference.scenario)?.divergence;
-            ensure(divergence.is_none(), || format!("a replay cut at byte {length} does not verify"))?;
+            ensure(divergence.is_none(), || {
+                format!("a replay cut at byte {length} does not verify")
+            })?;
         }
     }
-    ensure(ticks_kept == Some(reference.ticks()), || "a replay cut in its last chunk loses ticks".to_owned())?;
+    ensure(ticks_kept == Some(reference.ticks()), || {
+        "a replay cut in its last chunk loses ticks".to_owned()
+    })?;
 
     for place in places(whole.len(), dice) {
-        let opened = Replay::from_bytes(flipped(whole, place, dice)).and_then(|mut replay| replay.check());
-        ensure(opened.is_err(), || format!("a replay with a bit flipped in byte {place} is accepted"))?;
+        let opened =
+            Replay::from_bytes(flipped(whole, place, dice)).and_then(|mut replay| replay.check());
+        ensure(opened.is_err(), || {
+            format!("a replay with a bit flipped in byte {place} is accepted")
+        })?;
     }
     let mut newer = whole.clone();
     newer[crate::replay::VERSION_OFFSET] += 1;
     let refusal = Replay::from_bytes(newer).err().map(|error| error.to_string());
-    ensure(refusal.is_some_and(|refusal| refusal.contains("newer")), || "a newer format is not refused as such".to_owned())?;
+    ensure(refusal.is_some_and(|refusal| refusal.contains("newer")), || {
+        "a newer format is not refused as such".to_owned()
+    })?;
 
     damage_snapshot(reference, dice)
 }
@@ -74,6 +86,10 @@ fn damage_snapshot(reference: &Reference, dice: &mut Dice) -> Checked {
     fields.iter_mut().for_each(|field| field.name.push('?'));
     foreign.schema = crate::Schema::new(fields, None).into();
     reference.step(&mut simulation)?;
-    ensure(simulation.restore(&foreign).is_err(), || "another game's snapshot is restored".to_owned())?;
-    reference.compare(&simulation).map_err(|Fault(message)| Fault(format!("after a refused restore, {message}")))
+    ensure(simulation.restore(&foreign).is_err(), || {
+        "another game's snapshot is restored".to_owned()
+    })?;
+    reference
+        .compare(&simulation)
+        .map_err(|Fault(message)| Fault(format!("after a refused restore, {message}")))
 }

@@ -133,7 +133,9 @@ impl Suite {
     pub fn check(&self, check: Check) -> Result<(), Failure> {
         let result = match check {
             Check::Vectors => vectors::check(),
-            Check::Golden => self.goldens.iter().try_for_each(|path| files::golden(&self.games, path)),
+            Check::Golden => {
+                self.goldens.iter().try_for_each(|path| files::golden(&self.games, path))
+            }
             Check::Twice => self.each_seed(runs::twice),
             Check::Threads => self.each_seed(runs::threads),
             Check::Restore => self.each_seed(runs::restore),
@@ -148,7 +150,8 @@ impl Suite {
         let scenario = self.scenario.clone()?;
         ensure(!self.seeds.is_empty(), || "there are no seeds to run".to_owned())?;
         self.seeds.clone().try_for_each(|seed| {
-            let checked = Reference::record(&scenario, seed, self.ticks_max).and_then(|reference| check(&reference));
+            let checked = Reference::record(&scenario, seed, self.ticks_max)
+                .and_then(|reference| check(&reference));
             checked.map_err(|Fault(message)| Fault(format!("seed {seed}: {message}")))
         })
     }
@@ -192,7 +195,9 @@ impl Reference {
                 recorder.flush()?;
             }
             hashes.push(simulation.hash());
-            inputs.push(simulation.last_tick().inputs().iter().map(|(_, input)| input.clone()).collect());
+            inputs.push(
+                simulation.last_tick().inputs().iter().map(|(_, input)| input.clone()).collect(),
+            );
         }
         ensure(!inputs.is_empty(), || "the scenario runs no tick".to_owned())?;
         let (outcome, replay) = (simulation.outcome().cloned(), recorder.finish(&simulation)?);
@@ -209,7 +214,8 @@ impl Reference {
 
     /// Runs the next tick with the reference's inputs, and compares.
     fn step(&self, simulation: &mut Simulation) -> Checked {
-        let inputs: Vec<&str> = self.inputs[simulation.tick() as usize].iter().map(String::as_str).collect();
+        let inputs: Vec<&str> =
+            self.inputs[simulation.tick() as usize].iter().map(String::as_str).collect();
         simulation.step_with(&inputs)?;
         self.compare(simulation)
     }
@@ -221,7 +227,12 @@ impl Reference {
             let now = simulation.snapshot()?;
             let detail = recorded.differences(&now).next().map_or_else(
                 || "in its hash alone".to_owned(),
-                |found| format!("at `{}` of entity {}: {} against {}", found.field, found.entity, found.left, found.right),
+                |found| {
+                    format!(
+                        "at `{}` of entity {}: {} against {}",
+                        found.field, found.entity, found.left, found.right
+                    )
+                },
             );
             return Err(Fault(format!("tick {tick} differs {detail}")));
         }

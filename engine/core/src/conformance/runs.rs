@@ -27,19 +27,21 @@ pub(super) fn twice(reference: &Reference) -> Checked {
 }
 
 pub(super) fn threads(reference: &Reference) -> Checked {
-    let run = || -> Checked<_> {
-        let mut simulation = reference.start()?;
-        // Split even the smallest job, so that a small scenario takes the threaded paths.
-        simulation.set_items_per_task(Some(1));
-        let mut recorder = Recorder::start(&mut simulation, Level::Full, Vec::new())?;
-        for _ in 0..reference.ticks() {
-            reference.step(&mut simulation)?;
-            recorder.record(&simulation)?;
-        }
-        // A sweep runs to the end, which a scenario cut off by the suite may never reach.
-        let seeds = reference.seed..reference.seed.saturating_add(if reference.outcome.is_some() { 8 } else { 0 });
-        Ok((recorder.finish(&simulation)?, Sweep::new(&reference.scenario, seeds).run()?))
-    };
+    let run =
+        || -> Checked<_> {
+            let mut simulation = reference.start()?;
+            // Split even the smallest job, so that a small scenario takes the threaded paths.
+            simulation.set_items_per_task(Some(1));
+            let mut recorder = Recorder::start(&mut simulation, Level::Full, Vec::new())?;
+            for _ in 0..reference.ticks() {
+                reference.step(&mut simulation)?;
+                recorder.record(&simulation)?;
+            }
+            // A sweep runs to the end, which a scenario cut off by the suite may never reach.
+            let seeds = reference.seed
+                ..reference.seed.saturating_add(if reference.outcome.is_some() { 8 } else { 0 });
+            Ok((recorder.finish(&simulation)?, Sweep::new(&reference.scenario, seeds).run()?))
+        };
     let on = |threads: usize| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let result = pool.map_err(|cause| Fault(cause.to_string()))?.install(run);
@@ -60,9 +62,12 @@ pub(super) fn restore(reference: &Reference) -> Checked {
         let saved = original.snapshot()?.to_bytes();
         let mut restored = Simulation::new(&reference.scenario, !reference.seed)?;
         restored.restore(&Snapshot::from_bytes(&saved)?)?;
-        let after_restore = |Fault(message)| Fault(format!("after a restore at tick {tick}, {message}"));
+        let after_restore =
+            |Fault(message)| Fault(format!("after a restore at tick {tick}, {message}"));
         reference.compare(&restored).map_err(after_restore)?;
-        ensure(restored.snapshot()?.to_bytes() == saved, || format!("tick {tick} saves other bytes once restored"))?;
+        ensure(restored.snapshot()?.to_bytes() == saved, || {
+            format!("tick {tick} saves other bytes once restored")
+        })?;
         if tick < reference.ticks() {
             reference.step(&mut restored).map_err(after_restore)?;
             reference.step(&mut original)?;
@@ -98,21 +103,26 @@ pub(super) fn sensitivity(reference: &Reference) -> Checked {
                 let mut changed = state.clone();
                 changed.rows.entry(id).and_modify(|row| row.set(*slot, Some(nudged)));
                 if simulation.restore(&changed).is_ok() {
-                    ensure(simulation.hash() != state.hash(), || format!("the hash misses a change to `{path}`"))?;
+                    ensure(simulation.hash() != state.hash(), || {
+                        format!("the hash misses a change to `{path}`")
+                    })?;
                     planted = Some((changed, id, path));
                     break;
                 }
             }
         }
     }
-    let (changed, id, path) = planted.ok_or_else(|| Fault(format!("tick {tick} has no field to change")))?;
+    let (changed, id, path) =
+        planted.ok_or_else(|| Fault(format!("tick {tick} has no field to change")))?;
     find_planted(reference, &changed, id, &path)
 }
 
 fn nudges(value: &Value) -> Vec<Value<'static>> {
     match value {
         Value::None => vec![Value::Int(0), Value::Text("x".into())],
-        Value::Int(number) => vec![Value::Int(number.wrapping_add(1)), Value::Int(number.wrapping_sub(1))],
+        Value::Int(number) => {
+            vec![Value::Int(number.wrapping_add(1)), Value::Int(number.wrapping_sub(1))]
+        }
         Value::Text(text) => vec![Value::Text(format!("{text}x").into())],
     }
 }
@@ -130,9 +140,15 @@ fn find_planted(reference: &Reference, changed: &Snapshot, id: Id, path: &str) -
     }
     let verdict = Replay::from_bytes(recorder.finish(&simulation)?)?.verify(&reference.scenario)?;
     let found = verdict.divergence.as_ref().and_then(|divergence| {
-        divergence.differences.first().map(|first| (divergence.tick, first.entity, first.field.as_str()))
+        divergence
+            .differences
+            .first()
+            .map(|first| (divergence.tick, first.entity, first.field.as_str()))
     });
     ensure(found == Some((changed.tick(), id, path)), || {
-        format!("a change to `{path}` of entity {id} at tick {} is reported as {found:?}", changed.tick())
+        format!(
+            "a change to `{path}` of entity {id} at tick {} is reported as {found:?}",
+            changed.tick()
+        )
     })
 }

@@ -24,7 +24,11 @@ pub(super) fn check() -> Checked {
 
     // This bound rejects three draws in ten.
     let mut dice = Dice::from_seed(42);
-    same("a wide range", from_fn(|_| dice.below(3_000_000_000)), [2577898465, 2674806851, 508355154, 2396149658, 703673841, 991756006])?;
+    same(
+        "a wide range",
+        from_fn(|_| dice.below(3_000_000_000)),
+        [2577898465, 2674806851, 508355154, 2396149658, 703673841, 991756006],
+    )?;
 
     let mut items: [u8; 8] = from_fn(|index| index as u8);
     Dice::from_seed(1).shuffle(&mut items);
@@ -33,7 +37,11 @@ pub(super) fn check() -> Checked {
     let term = |id, field, index, value| Address::new(id, hash::of_name(field), index).term(&value);
     same("a number's term", term(Id::new(5), "hp", None, Value::Int(-3)), 0x9d15d8aaab4e8ee3)?;
     same("an item's term", term(Id::WORLD, "core", Some(4000), Value::Int(9)), 0x6036abfcb7703888)?;
-    same("a text's term", term(Id::new(0), "name", None, Value::Text("".into())), 0xbcd40c13083aa238)?;
+    same(
+        "a text's term",
+        term(Id::new(0), "name", None, Value::Text("".into())),
+        0xbcd40c13083aa238,
+    )?;
     same("an entity's term", hash::entity_term(Id::new(2), key), 0x6c6be31183e7ed34)?;
     same("the id counter's term", hash::next_id_term(15), 0xc974fdd3e0befc53)
 }

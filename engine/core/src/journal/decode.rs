@@ -23,7 +23,14 @@ pub(crate) struct Events<'a> {
 
 impl<'a> Events<'a> {
     pub(super) fn new(bytes: &'a [u8], schema: &'a Schema) -> Self {
-        Self { cursor: Cursor(bytes), schema, skills: Vec::new(), source: Id::default(), skill: "", target: None }
+        Self {
+            cursor: Cursor(bytes),
+            schema,
+            skills: Vec::new(),
+            source: Id::default(),
+            skill: "",
+            target: None,
+        }
     }
 
     fn cause(&mut self, flags: u8) -> Result<Event<'a>, Malformed> {
@@ -37,7 +44,8 @@ impl<'a> Events<'a> {
             self.skill = self.skills.get(number).ok_or(Malformed("a skill has no name"))?;
         }
         if flags & SAME_TARGET == 0 {
-            self.target = self.cursor.unsigned::<u64>()?.checked_sub(1).map(|number| Id::new(number as u32));
+            self.target =
+                self.cursor.unsigned::<u64>()?.checked_sub(1).map(|number| Id::new(number as u32));
         }
         let rolls = if flags & HAS_ROLLS != 0 { self.cursor.bytes()? } else { &[] };
         Ok(Event::Cause { source: self.source, skill: self.skill, target: self.target, rolls })
@@ -46,7 +54,10 @@ impl<'a> Events<'a> {
     fn change(&mut self, tag: u8) -> Result<Change<'a>, Malformed> {
         let id = match (tag, tag & WHOSE, self.target) {
             (SPAWN, ..) => {
-                return Ok(Change::Spawn { id: self.cursor.id()?, key: SpawnKey::from_bits(self.cursor.fixed()?) });
+                return Ok(Change::Spawn {
+                    id: self.cursor.id()?,
+                    key: SpawnKey::from_bits(self.cursor.fixed()?),
+                });
             }
             (REMOVE, ..) => return Ok(Change::Remove { id: self.cursor.id()? }),
             (_, OF_SOURCE, _) => self.source,

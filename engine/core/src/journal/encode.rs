@@ -43,7 +43,8 @@ impl Journal {
     pub(crate) fn cause(&mut self, cause: &Cause) {
         let step = cause.source.number().wrapping_sub(self.source.number()).cast_signed();
         // Comparing addresses is only a shortcut: the bytes depend on the names alone.
-        let same_skill = self.skill.is_some_and(|last| std::ptr::eq(last, cause.skill) || last == cause.skill);
+        let same_skill =
+            self.skill.is_some_and(|last| std::ptr::eq(last, cause.skill) || last == cause.skill);
         let same_target = cause.target == self.target;
         let flag = |condition: bool, bit: u8| if condition { bit } else { 0 };
         self.bytes.push(

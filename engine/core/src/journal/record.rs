@@ -41,10 +41,20 @@ impl<'a> TickRecord<'a> {
         for event in self.events(schema) {
             match event? {
                 Event::Cause { source, skill, target, rolls } => {
-                    deeds.push(Deed { source, skill, target, rolls: decode::rolls(rolls)?, changes: Vec::new() });
+                    deeds.push(Deed {
+                        source,
+                        skill,
+                        target,
+                        rolls: decode::rolls(rolls)?,
+                        changes: Vec::new(),
+                    });
                 }
                 Event::Change(change) => {
-                    deeds.last_mut().ok_or(Malformed("a change has no cause"))?.changes.push(change);
+                    deeds
+                        .last_mut()
+                        .ok_or(Malformed("a change has no cause"))?
+                        .changes
+                        .push(change);
                 }
             }
         }

@@ -65,7 +65,9 @@ impl<W: Write> ChunkWriter<W> {
     /// Appends a chunk and flushes it, so that it survives the process.
     pub(super) fn write(&mut self, kind: ChunkKind, tick: u64, content: &[u8]) -> Result<()> {
         if content.len() > CONTENT_BYTES_MAX {
-            return Err(Error::bad_input(format!("tick {tick} is over the limit of 1 GiB; record at level `inputs`")));
+            return Err(Error::bad_input(format!(
+                "tick {tick} is over the limit of 1 GiB; record at level `inputs`"
+            )));
         }
         let (compression, stored) = match compress(content, &mut self.compressed) {
             Some(compressed) => (LZ4, compressed),
@@ -79,7 +81,10 @@ impl<W: Write> ChunkWriter<W> {
         self.chain = xxh3_64_with_seed(&head, self.chain);
         head.put_fixed(self.chain);
         let out = &mut self.out;
-        out.write_all(&head).and_then(|()| out.write_all(stored)).and_then(|()| out.flush()).map_err(cannot_write)
+        out.write_all(&head)
+            .and_then(|()| out.write_all(stored))
+            .and_then(|()| out.flush())
+            .map_err(cannot_write)
     }
 }
 
@@ -93,9 +98,13 @@ fn compress<'a>(content: &[u8], buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
     }
     if content.len() >= 16 * SAMPLE_BYTES {
         let sample = &content[content.len() / 2..][..SAMPLE_BYTES];
-        lz4_flex::block::compress_into(sample, buffer).ok().filter(|&length| length < SAMPLE_BYTES * 2 / 3)?;
+        lz4_flex::block::compress_into(sample, buffer)
+            .ok()
+            .filter(|&length| length < SAMPLE_BYTES * 2 / 3)?;
     }
-    let length = lz4_flex::block::compress_into(content, buffer).ok().filter(|&length| length < content.len())?;
+    let length = lz4_flex::block::compress_into(content, buffer)
+        .ok()
+        .filter(|&length| length < content.len())?;
     Some(&buffer[..length])
 }
 
@@ -119,7 +128,8 @@ pub(super) fn scan(file: &mut (impl Read + Seek + ?Sized)) -> Result<Vec<Chunk>>
     file.take(PREAMBLE_BYTES as u64).read_to_end(&mut start).map_err(cannot_read)?;
     check_preamble(&start)?;
 
-    let (mut chunks, mut offset, mut chain) = (Vec::<Chunk>::new(), PREAMBLE_BYTES as u64, xxh3_64(&start));
+    let (mut chunks, mut offset, mut chain) =
+        (Vec::<Chunk>::new(), PREAMBLE_BYTES as u64, xxh3_64(&start));
     while offset < length {
         if chunks.last().is_some_and(|last| last.kind == ChunkKind::End) {
             return Err(damaged(format!("{} stray bytes follow its end", length - offset)));
@@ -128,7 +138,9 @@ pub(super) fn scan(file: &mut (impl Read + Seek + ?Sized)) -> Result<Vec<Chunk>>
             break;
         }
         let mut head = [0; HEAD_BYTES];
-        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut head)).map_err(cannot_read)?;
+        file.seek(SeekFrom::Start(offset))
+            .and_then(|_| file.read_exact(&mut head))
+            .map_err(cannot_read)?;
         let chunk = parse_head(&head, offset, &mut chain)?;
         offset += HEAD_BYTES as u64 + u64::from(chunk.stored_bytes);
         if offset <= length {
@@ -149,7 +161,9 @@ fn check_preamble(start: &[u8]) -> Result<()> {
                 "the replay is in format {version}, and this build reads up to format {FORMAT_VERSION}: use a newer tickwright"
             ),
         },
-        _ if start.get(1..9) == MAGIC.get(1..9) => return Err(damaged("its first bytes were changed, as by a transfer as text")),
+        _ if start.get(1..9) == MAGIC.get(1..9) => {
+            return Err(damaged("its first bytes were changed, as by a transfer as text"));
+        }
         _ => "this is not a tickwright replay".to_owned(),
     };
     Err(Error::bad_input(message))
@@ -201,6 +215,8 @@ impl Chunk {
             return Ok(stored);
         }
         let content = lz4_flex::block::decompress(&stored, self.content_bytes as usize).ok();
-        content.filter(|content| content.len() == self.content_bytes as usize).ok_or_else(|| self.fault("cannot be decompressed"))
+        content
+            .filter(|content| content.len() == self.content_bytes as usize)
+            .ok_or_else(|| self.fault("cannot be decompressed"))
     }
 }

@@ -12,7 +12,9 @@ use super::{
     Ending, Header, Level,
     chunk::{self, Chunk, ChunkKind, MAGIC, cannot_read, damaged},
 };
-use crate::{Error, Games, Outcome, Result, Schema, Snapshot, TickRecord, codec::Cursor, state::patch};
+use crate::{
+    Error, Games, Outcome, Result, Schema, Snapshot, TickRecord, codec::Cursor, state::patch,
+};
 
 trait Storage: Read + Seek + Send {}
 
@@ -36,7 +38,9 @@ impl Replay {
         let open = || {
             let file = File::open(path).map_err(cannot_read)?;
             if !file.metadata().map_err(cannot_read)?.is_file() {
-                return Err(Error::bad_input("a replay must be a regular file, not a folder or a pipe"));
+                return Err(Error::bad_input(
+                    "a replay must be a regular file, not a folder or a pipe",
+                ));
             }
             Self::read(Box::new(file))
         };
@@ -156,7 +160,9 @@ impl Replay {
             Ok(ControlFlow::<()>::Continue(()))
         })?;
         if state.hash() != hash {
-            return Err(damaged(format!("the changes up to tick {tick} do not add up to its hash")));
+            return Err(damaged(format!(
+                "the changes up to tick {tick} do not add up to its hash"
+            )));
         }
         state.outcome = self.outcome().filter(|_| tick == self.ticks()).cloned();
         Ok(state)
@@ -166,7 +172,10 @@ impl Replay {
         if tick <= self.ticks() {
             return Ok(());
         }
-        Err(Error::bad_input(format!("there is no tick {tick}: the replay holds ticks 0 to {}", self.ticks())))
+        Err(Error::bad_input(format!(
+            "there is no tick {tick}: the replay holds ticks 0 to {}",
+            self.ticks()
+        )))
     }
 }
 

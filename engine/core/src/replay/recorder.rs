@@ -65,7 +65,15 @@ impl<W: Write> Recorder<W> {
             (start, bytes_until_keyframe) = capture(simulation, None)?;
             chunks.write(ChunkKind::Start, 0, &start)?;
         }
-        Ok(Self { chunks, level, start, tick: 0, pending: Pending::default(), keyframe_tick: 0, bytes_until_keyframe })
+        Ok(Self {
+            chunks,
+            level,
+            start,
+            tick: 0,
+            pending: Pending::default(),
+            keyframe_tick: 0,
+            bytes_until_keyframe,
+        })
     }
 
     /// Adds the tick that `simulation` has just run.
@@ -81,10 +89,14 @@ impl<W: Write> Recorder<W> {
         record.encode(&mut pending.bytes);
         pending.ticks += 1;
         pending.edits += simulation.ledger().books.edits;
-        self.bytes_until_keyframe = self.bytes_until_keyframe.saturating_sub((pending.bytes.len() - length_before) as u64);
+        self.bytes_until_keyframe =
+            self.bytes_until_keyframe.saturating_sub((pending.bytes.len() - length_before) as u64);
         if self.bytes_until_keyframe == 0 {
             self.write_keyframe(simulation)
-        } else if pending.ticks >= CHUNK_TICKS_MAX || pending.bytes.len() >= CHUNK_BYTES_MAX || pending.edits >= CHUNK_EDITS_MAX {
+        } else if pending.ticks >= CHUNK_TICKS_MAX
+            || pending.bytes.len() >= CHUNK_BYTES_MAX
+            || pending.edits >= CHUNK_EDITS_MAX
+        {
             self.flush()
         } else {
             Ok(())
@@ -127,7 +139,10 @@ impl<W: Write> Recorder<W> {
         if simulation.tick() == tick {
             return Ok(());
         }
-        Err(Error::bad_input(format!("the recorder expects tick {tick}, but was given tick {}", simulation.tick())))
+        Err(Error::bad_input(format!(
+            "the recorder expects tick {tick}, but was given tick {}",
+            simulation.tick()
+        )))
     }
 }
 
@@ -145,5 +160,8 @@ fn capture(simulation: &Simulation, base: Option<&[u8]>) -> Result<(Vec<u8>, u64
     })?;
     // The base is walked too, however few of its entities are left.
     let base_values = base.map_or(0, |base| base.len() as u64 / 8);
-    Ok((writer.finish(), (values.max(base_values) * KEYFRAME_BYTES_PER_VALUE).max(KEYFRAME_BYTES_MIN)))
+    Ok((
+        writer.finish(),
+        (values.max(base_values) * KEYFRAME_BYTES_PER_VALUE).max(KEYFRAME_BYTES_MIN),
+    ))
 }

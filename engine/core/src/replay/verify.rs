@@ -37,7 +37,11 @@ impl fmt::Display for Divergence {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "diverges at tick {}: ", self.tick)?;
         let Some(Difference { entity, name, field, left, right }) = self.differences.first() else {
-            return write!(f, "the hash was {:016x}, and is now {:016x}", self.recorded_hash, self.hash);
+            return write!(
+                f,
+                "the hash was {:016x}, and is now {:016x}",
+                self.recorded_hash, self.hash
+            );
         };
         match *entity {
             Id::WORLD => write!(f, "world, `{field}` was {left}, and is now {right}"),
@@ -67,12 +71,20 @@ impl Replay {
         }
     }
 
-    fn follow(&mut self, scenario: &Scenario, until: u64) -> Result<(Simulation, Option<Divergence>)> {
+    fn follow(
+        &mut self,
+        scenario: &Scenario,
+        until: u64,
+    ) -> Result<(Simulation, Option<Divergence>)> {
         let mut simulation = Simulation::new(scenario, self.header().seed)?;
         simulation.set_tracking(Tracking::Hashes);
-        let (last_tick, is_complete, outcome) = (self.ticks(), self.is_complete(), self.outcome().cloned());
+        let (last_tick, is_complete, outcome) =
+            (self.ticks(), self.is_complete(), self.outcome().cloned());
         let recorded_sides = self.header().sides.clone();
-        let diverge = |simulation: &Simulation, tick, recorded_hash, difference: Option<Difference>| Divergence {
+        let diverge = |simulation: &Simulation,
+                       tick,
+                       recorded_hash,
+                       difference: Option<Difference>| Divergence {
             tick,
             recorded_hash,
             hash: simulation.hash(),
@@ -86,21 +98,39 @@ impl Replay {
             // A file cut short does not say whether its last tick ended the run.
             let recorded = outcome.as_ref().filter(|_| tick == last_tick);
             let winner = |outcome: Option<&Outcome>| outcome.map(|outcome| outcome.winner);
-            (winner(recorded) != winner(simulation.outcome()) && (is_complete || tick < last_tick)).then(|| {
-                let (left, right) = (describe(recorded, &recorded_sides), describe(simulation.outcome(), scenario.sides()));
-                diverge(simulation, tick, recorded_hash, Some(Difference::of_world("outcome", left, right)))
-            })
+            (winner(recorded) != winner(simulation.outcome()) && (is_complete || tick < last_tick))
+                .then(|| {
+                    let (left, right) = (
+                        describe(recorded, &recorded_sides),
+                        describe(simulation.outcome(), scenario.sides()),
+                    );
+                    diverge(
+                        simulation,
+                        tick,
+                        recorded_hash,
+                        Some(Difference::of_world("outcome", left, right)),
+                    )
+                })
         };
 
         let mut found = compare(&simulation, self.header().start_hash);
         if found.is_none() {
             found = self.for_each_tick(1..=until, |record| {
-                let inputs: Vec<&str> = record.inputs().iter().map(|(_, input)| input.as_str()).collect();
+                let inputs: Vec<&str> =
+                    record.inputs().iter().map(|(_, input)| input.as_str()).collect();
                 let found = match simulation.step_with(&inputs) {
                     Ok(_) => compare(&simulation, record.hash()),
                     Err(refusal) => {
-                        let (left, right) = (Shown::Text(inputs.join("; ")), Shown::Text(format!("refused: {refusal}")));
-                        Some(diverge(&simulation, record.tick(), record.hash(), Some(Difference::of_world("input", left, right))))
+                        let (left, right) = (
+                            Shown::Text(inputs.join("; ")),
+                            Shown::Text(format!("refused: {refusal}")),
+                        );
+                        Some(diverge(
+                            &simulation,
+                            record.tick(),
+                            record.hash(),
+                            Some(Difference::of_world("input", left, right)),
+                        ))
                     }
                 };
                 Ok(found.map_or(ControlFlow::Continue(()), ControlFlow::Break))

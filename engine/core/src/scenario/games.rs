@@ -106,7 +106,9 @@ impl Games {
         self.0.push(Registration {
             name: G::NAME,
             show_code: G::show,
-            load: |loader| Some(Box::new(Arc::new(G::load(reading::deserialize(loader)?, loader)?))),
+            load: |loader| {
+                Some(Box::new(Arc::new(G::load(reading::deserialize(loader)?, loader)?)))
+            },
         });
         self
     }
@@ -114,7 +116,8 @@ impl Games {
     /// Loads a scenario file, and the data files that it refers to.
     pub fn load(&self, path: impl AsRef<Path>, overrides: &[&str]) -> Result<Scenario> {
         let path = path.as_ref();
-        let text = text::decode(&text::read_file(path)?).map_err(|error| error.in_file(path.display()))?;
+        let text =
+            text::decode(&text::read_file(path)?).map_err(|error| error.in_file(path.display()))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let source = Source { name, text, ..Source::default() };
         let folder = path.parent().unwrap_or(Path::new(""));
@@ -122,9 +125,20 @@ impl Games {
     }
 
     /// Loads a scenario from text, with the data files that it refers to as (path, contents).
-    pub fn parse(&self, text: &str, files: &[(&str, &[u8])], overrides: &[&str]) -> Result<Scenario> {
-        let files = files.iter().map(|(path, bytes)| ((*path).to_owned(), bytes.to_vec())).collect();
-        let source = Source { name: "scenario.ron".to_owned(), text: text.to_owned(), overrides: Vec::new(), files };
+    pub fn parse(
+        &self,
+        text: &str,
+        files: &[(&str, &[u8])],
+        overrides: &[&str],
+    ) -> Result<Scenario> {
+        let files =
+            files.iter().map(|(path, bytes)| ((*path).to_owned(), bytes.to_vec())).collect();
+        let source = Source {
+            name: "scenario.ron".to_owned(),
+            text: text.to_owned(),
+            overrides: Vec::new(),
+            files,
+        };
         self.build(source, "scenario.ron", overrides, Disk::Closed)
     }
 
@@ -134,11 +148,18 @@ impl Games {
         self.build(source.clone(), &source.name, overrides, Disk::NamedIn(overrides))
     }
 
-    fn build(&self, mut source: Source, shown_as: &str, overrides: &[&str], disk: Disk) -> Result<Scenario> {
+    fn build(
+        &self,
+        mut source: Source,
+        shown_as: &str,
+        overrides: &[&str],
+        disk: Disk,
+    ) -> Result<Scenario> {
         source.overrides.extend(overrides.iter().map(|&assignment| assignment.to_owned()));
         let mut loader = Loader::new(source, shown_as, disk)?;
         let names: Vec<&str> = self.0.iter().map(|game| game.name).collect();
-        let registration = reading::game_position(&mut loader, &names).map(|position| &self.0[position]);
+        let registration =
+            reading::game_position(&mut loader, &names).map(|position| &self.0[position]);
         let (seed, max_ticks) = reading::common_fields(&mut loader);
         let game = registration.and_then(|registration| (registration.load)(&mut loader));
         let (game, source) = loader.finish(game)?;

@@ -39,13 +39,25 @@ pub struct Loader<'a> {
 impl<'a> Loader<'a> {
     pub(super) fn new(source: Source, shown_as: &'a str, disk: Disk<'a>) -> Result<Self> {
         let (mut text, mut splices) = (source.text.clone(), Vec::new());
-        let parse = |text: &str| outline::parse(text).map_err(|problem| Error::from(problem.in_file(shown_as)));
+        let parse = |text: &str| {
+            outline::parse(text).map_err(|problem| Error::from(problem.in_file(shown_as)))
+        };
         let mut root = parse(&text)?;
         for assignment in &source.overrides {
-            overrides::apply(assignment, &root, &mut text, &mut splices).map_err(|problem| problem.in_file(shown_as))?;
+            overrides::apply(assignment, &root, &mut text, &mut splices)
+                .map_err(|problem| problem.in_file(shown_as))?;
             root = parse(&text)?;
         }
-        Ok(Self { source, shown_as, disk, files_used: BTreeMap::new(), text, root, splices, problems: Vec::new() })
+        Ok(Self {
+            source,
+            shown_as,
+            disk,
+            files_used: BTreeMap::new(),
+            text,
+            root,
+            splices,
+            problems: Vec::new(),
+        })
     }
 
     /// Reports a fault in the value at `path`, written as for `--set`: `teams.1.units.0.count`.
@@ -80,15 +92,24 @@ impl<'a> Loader<'a> {
             (Some(bytes), _) => Ok(bytes),
             // Scenarios written on Windows separate folders with a backslash.
             (None, Disk::Under(folder)) => text::read_file(&folder.join(file.replace('\\', "/"))),
-            (None, Disk::NamedIn(overrides)) if overrides.iter().any(|given| overrides::spells_out(given, file)) => {
+            (None, Disk::NamedIn(overrides))
+                if overrides.iter().any(|given| overrides::spells_out(given, file)) =>
+            {
                 text::read_file(Path::new(file))
             }
-            (None, _) => Err(Error::bad_input("the file does not come with the scenario").in_file(file)),
+            (None, _) => {
+                Err(Error::bad_input("the file does not come with the scenario").in_file(file))
+            }
         };
-        let bytes = bytes.map_err(|error| self.report(path, Problem::new(error.to_string()))).ok()?;
+        let bytes =
+            bytes.map_err(|error| self.report(path, Problem::new(error.to_string()))).ok()?;
         if !self.files_used.contains_key(file) {
-            if self.files_used.values().map(Vec::len).sum::<usize>() + bytes.len() > DATA_BYTES_MAX {
-                let message = format!("the data files together are over the limit of {} MiB", DATA_BYTES_MAX >> 20);
+            if self.files_used.values().map(Vec::len).sum::<usize>() + bytes.len() > DATA_BYTES_MAX
+            {
+                let message = format!(
+                    "the data files together are over the limit of {} MiB",
+                    DATA_BYTES_MAX >> 20
+                );
                 self.report(path, Problem::new(message));
                 return None;
             }
@@ -98,7 +119,8 @@ impl<'a> Loader<'a> {
     }
 
     pub(super) fn report_at(&mut self, span: Range<usize>, mut problem: Problem) {
-        if let Some(splice) = self.splices.iter().rfind(|splice| splice.span.contains(&span.start)) {
+        if let Some(splice) = self.splices.iter().rfind(|splice| splice.span.contains(&span.start))
+        {
             problem.message = format!("--set {}: {}", splice.assignment, problem.message);
         }
         self.push(problem.in_file(self.shown_as).at(&self.text, span));
@@ -106,7 +128,8 @@ impl<'a> Loader<'a> {
 
     fn push(&mut self, problem: Problem) {
         if self.problems.len() == PROBLEMS_MAX {
-            self.problems.push(Problem::new("further problems are not listed").in_file(self.shown_as));
+            self.problems
+                .push(Problem::new("further problems are not listed").in_file(self.shown_as));
         } else if !self.is_saturated() {
             self.problems.push(problem);
         }
@@ -116,7 +139,8 @@ impl<'a> Loader<'a> {
         match loaded {
             _ if !self.problems.is_empty() => Err(self.problems.into()),
             Some(loaded) => Ok((loaded, Source { files: self.files_used, ..self.source })),
-            None => Err(Error::broken_game("the game refused the scenario without a reason").in_file(self.shown_as)),
+            None => Err(Error::broken_game("the game refused the scenario without a reason")
+                .in_file(self.shown_as)),
         }
     }
 }

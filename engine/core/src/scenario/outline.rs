@@ -44,7 +44,9 @@ impl Node {
     /// What to underline: a small value whole, and of a large one its key or its opening.
     pub(super) fn headline(&self) -> Range<usize> {
         match self.open {
-            Some(open) if self.span.len() > 60 => self.key.clone().unwrap_or(self.span.start..open + 1),
+            Some(open) if self.span.len() > 60 => {
+                self.key.clone().unwrap_or(self.span.start..open + 1)
+            }
             _ => self.span.clone(),
         }
     }
@@ -66,13 +68,17 @@ impl Node {
             let matches = items.iter().filter_map(|item| {
                 let key = item.key_text(text)?;
                 let (head, rest) = path.split_at_checked(key.len())?;
-                let fits = head.eq_ignore_ascii_case(&key) && (rest.is_empty() || rest.starts_with('.'));
+                let fits =
+                    head.eq_ignore_ascii_case(&key) && (rest.is_empty() || rest.starts_with('.'));
                 fits.then(|| ((key.len(), head == key), item))
             });
             matches.max_by_key(|(rank, _)| *rank).map(|((length, _), item)| (item, length))
         } else {
             let head = path.split('.').next().unwrap_or(path);
-            head.parse().ok().and_then(|index: usize| items.get(index)).map(|item| (item, head.len()))
+            head.parse()
+                .ok()
+                .and_then(|index: usize| items.get(index))
+                .map(|item| (item, head.len()))
         };
         match step {
             Some((item, length)) if length == path.len() => Followed { node: item, rest: "" },
@@ -161,13 +167,17 @@ impl<'t> Parser<'t> {
         let start = self.at;
         self.values += 1;
         if self.values > VALUES_MAX {
-            return Err(self.fault(start, format!("the file is over the limit of {VALUES_MAX} values")));
+            return Err(
+                self.fault(start, format!("the file is over the limit of {VALUES_MAX} values"))
+            );
         }
         let ends_word = |c: char| c.is_whitespace() || "()[]{},:\"'/".contains(c);
         self.at += self.rest().find(ends_word).unwrap_or(self.rest().len());
         let (word, word_end) = (&self.text[start..self.at], self.at);
         if word.starts_with(['“', '”', '‘', '’', '„']) {
-            return Err(self.fault(start, "this is a typographic quote").with_help("write a plain `\"`".to_owned()));
+            return Err(self
+                .fault(start, "this is a typographic quote")
+                .with_help("write a plain `\"`".to_owned()));
         }
         match self.rest().chars().next() {
             Some(quote @ ('"' | '\'')) => self.quoted(word, quote)?,
@@ -190,7 +200,9 @@ impl<'t> Parser<'t> {
     fn quoted(&mut self, prefix: &str, quote: char) -> Result<(), Problem> {
         let body = &self.rest()[1..];
         let length = match prefix.trim_start_matches('b').strip_prefix('r') {
-            Some(hashes) => body.find(&format!("{quote}{hashes}")).map(|end| end + 1 + hashes.len()),
+            Some(hashes) => {
+                body.find(&format!("{quote}{hashes}")).map(|end| end + 1 + hashes.len())
+            }
             None => {
                 let mut escaped = false;
                 let closes = |c| {
@@ -202,7 +214,9 @@ impl<'t> Parser<'t> {
                 // separator has lost its quote, and this is the line to blame.
                 let is_runaway = |end: usize| {
                     let after = body[end..].trim_start();
-                    body[..end].contains('\n') && !after.is_empty() && !after.starts_with([',', ':', ')', ']', '}', '/'])
+                    body[..end].contains('\n')
+                        && !after.is_empty()
+                        && !after.starts_with([',', ':', ')', ']', '}', '/'])
                 };
                 body.find(closes).map(|end| end + 1).filter(|&end| !is_runaway(end))
             }
@@ -214,7 +228,8 @@ impl<'t> Parser<'t> {
     fn group(&mut self, start: usize, depth: usize) -> Result<Node, Problem> {
         let open = self.at;
         if depth >= NESTING_MAX {
-            return Err(self.fault(open, format!("values are nested deeper than the limit of {NESTING_MAX}")));
+            return Err(self
+                .fault(open, format!("values are nested deeper than the limit of {NESTING_MAX}")));
         }
         let opener = char::from(self.text.as_bytes()[open]);
         let closer = match opener {
@@ -235,11 +250,18 @@ impl<'t> Parser<'t> {
             }
             if self.rest().starts_with([')', ']', '}']) {
                 let line = self.text[..open].matches('\n').count() + 1;
-                return Err(self.fault(self.at, format!("expected `{closer}`, to close the `{opener}` of line {line}")));
+                return Err(self.fault(
+                    self.at,
+                    format!("expected `{closer}`, to close the `{opener}` of line {line}"),
+                ));
             }
             if let Some(last) = items.last().filter(|_| !separated) {
                 let is_bare_word = last.key.is_none() && last.open.is_none() && opener != '[';
-                let expected = if is_bare_word { "`:` or `,`".to_owned() } else { format!("`,` or `{closer}`") };
+                let expected = if is_bare_word {
+                    "`:` or `,`".to_owned()
+                } else {
+                    format!("`,` or `{closer}`")
+                };
                 return Err(self.fault(last.span.end, format!("expected {expected} here")));
             }
             items.push(self.item(depth + 1)?);
@@ -265,7 +287,11 @@ impl<'t> Parser<'t> {
     fn refuse_twins(&self, items: &[Node], opener: char) -> Result<(), Problem> {
         let mut seen = BTreeSet::new();
         for (item, key) in items.iter().filter_map(|item| Some((item, item.key_text(self.text)?))) {
-            if !seen.insert(if opener == '(' { key.to_ascii_lowercase().into() } else { key.clone() }) {
+            if !seen.insert(if opener == '(' {
+                key.to_ascii_lowercase().into()
+            } else {
+                key.clone()
+            }) {
                 let span = item.key.clone().unwrap_or_default();
                 return Err(Problem::new(format!("`{key}` is given twice")).at(self.text, span));
             }

@@ -12,25 +12,37 @@ pub(super) struct Splice {
     pub(super) span: Range<usize>,
 }
 
-pub(super) fn apply(assignment: &str, root: &Node, text: &mut String, splices: &mut Vec<Splice>) -> Result<(), Problem> {
+pub(super) fn apply(
+    assignment: &str,
+    root: &Node,
+    text: &mut String,
+    splices: &mut Vec<Splice>,
+) -> Result<(), Problem> {
     let (old, new) = edit(assignment, root, text).map_err(|mut problem| {
         problem.message = format!("--set {assignment}: {}", problem.message);
         problem
     })?;
     // Later lines keep their numbers.
-    let lost_lines = text[old.clone()].matches('\n').count().saturating_sub(new.matches('\n').count());
+    let lost_lines =
+        text[old.clone()].matches('\n').count().saturating_sub(new.matches('\n').count());
     let new = new + &"\n".repeat(lost_lines);
-    let shift = |offset: usize| if offset >= old.end { offset - old.len() + new.len() } else { offset };
+    let shift =
+        |offset: usize| if offset >= old.end { offset - old.len() + new.len() } else { offset };
     splices.retain(|splice| splice.span.start < old.start || splice.span.end > old.end);
-    splices.iter_mut().for_each(|splice| splice.span = shift(splice.span.start)..shift(splice.span.end));
-    splices.push(Splice { assignment: assignment.to_owned(), span: old.start..old.start + new.len() });
+    splices
+        .iter_mut()
+        .for_each(|splice| splice.span = shift(splice.span.start)..shift(splice.span.end));
+    splices
+        .push(Splice { assignment: assignment.to_owned(), span: old.start..old.start + new.len() });
     text.replace_range(old, &new);
     Ok(())
 }
 
 /// Whether an override's value is `file`, or holds it in quotes.
 pub(super) fn spells_out(assignment: &str, file: &str) -> bool {
-    assignment.split_once('=').is_some_and(|(_, value)| value.trim() == file || value.contains(&quote(file)))
+    assignment
+        .split_once('=')
+        .is_some_and(|(_, value)| value.trim() == file || value.contains(&quote(file)))
 }
 
 fn quote(text: &str) -> String {
@@ -42,7 +54,9 @@ fn edit(assignment: &str, root: &Node, text: &str) -> Result<(Range<usize>, Stri
     let (path, value) = (assignment.split_once('='))
         .map(|(path, value)| (path.trim(), value.trim()))
         .filter(|(path, value)| !(path.is_empty() || path.ends_with('.') || value.is_empty()))
-        .ok_or_else(|| Problem::new("expected PATH=VALUE").with_help("as in `--set max_ticks=200`".to_owned()))?;
+        .ok_or_else(|| {
+            Problem::new("expected PATH=VALUE").with_help("as in `--set max_ticks=200`".to_owned())
+        })?;
     let Followed { node, rest } = root.follow(text, path);
     if rest.is_empty() {
         let replaces_text = text[node.span.clone()].ends_with('"');
@@ -58,13 +72,19 @@ fn edit(assignment: &str, root: &Node, text: &str) -> Result<(Range<usize>, Stri
     let has_positions = node.items.first().is_some_and(|item| item.key.is_none());
     let value = as_ron(value, false)?;
     let item = match node.bracket(text) {
-        None => return Err(Problem::new(format!("{parent} is a single value, with no `{head}` in it"))),
+        None => {
+            return Err(Problem::new(format!("{parent} is a single value, with no `{head}` in it")));
+        }
         Some(b'[') if is_last && head.parse() == Ok(node.items.len()) => value,
         Some(bracket) if bracket == b'[' || has_positions => {
             let count = node.items.len();
-            return Err(Problem::new(format!("{parent} has no item `{head}`: it has {count}, numbered from 0")));
+            return Err(Problem::new(format!(
+                "{parent} has no item `{head}`: it has {count}, numbered from 0"
+            )));
         }
-        Some(b'(') if head.chars().all(|c| c.is_alphanumeric() || c == '_') && is_last => format!("{head}: {value}"),
+        Some(b'(') if head.chars().all(|c| c.is_alphanumeric() || c == '_') && is_last => {
+            format!("{head}: {value}")
+        }
         Some(b'{') if is_last => format!("{}: {value}", quote(head)),
         Some(_) => {
             let keys: Vec<_> = node.items.iter().filter_map(|item| item.key_text(text)).collect();
@@ -81,8 +101,12 @@ fn edit(assignment: &str, root: &Node, text: &str) -> Result<(Range<usize>, Stri
 /// Shells eat quotes, so text may come without them.
 fn as_ron(value: &str, is_text: bool) -> Result<String, Problem> {
     match outline::parse(value) {
-        Ok(node) if node.span == (0..value.len()) && (!is_text || value.ends_with('"')) => Ok(value.to_owned()),
-        Err(problem) if !is_text && value.starts_with(['(', '[', '{']) => Err(Problem::new(problem.message)),
+        Ok(node) if node.span == (0..value.len()) && (!is_text || value.ends_with('"')) => {
+            Ok(value.to_owned())
+        }
+        Err(problem) if !is_text && value.starts_with(['(', '[', '{']) => {
+            Err(Problem::new(problem.message))
+        }
         _ => Ok(quote(value)),
     }
 }

@@ -28,7 +28,11 @@ pub(super) fn game_position(loader: &mut Loader, names: &[&str]) -> Option<usize
     let position = names.iter().position(|known| is_struct && known.eq_ignore_ascii_case(name));
     if position.is_none() {
         let (span, problem) = if is_struct && !name.is_empty() {
-            (span, Problem::new(format!("unknown game `{name}`")).with_help(suggest(name, names.iter().copied())))
+            (
+                span,
+                Problem::new(format!("unknown game `{name}`"))
+                    .with_help(suggest(name, names.iter().copied())),
+            )
         } else {
             let forms: Vec<String> = names.iter().map(|name| format!("`{name}(...)`")).collect();
             let problem = Problem::new("a scenario starts with the name of its game");
@@ -42,7 +46,11 @@ pub(super) fn game_position(loader: &mut Loader, names: &[&str]) -> Option<usize
 fn root_name(loader: &Loader) -> Range<usize> {
     let start = loader.root.span.start;
     let before_bracket = &loader.text[start..loader.root.open.unwrap_or(start)];
-    start..start + before_bracket.find(|c: char| c.is_whitespace() || c == '/').unwrap_or(before_bracket.len())
+    start
+        ..start
+            + before_bracket
+                .find(|c: char| c.is_whitespace() || c == '/')
+                .unwrap_or(before_bracket.len())
 }
 
 /// The scenario's `seed` and `max_ticks`.
@@ -51,9 +59,13 @@ pub(super) fn common_fields(loader: &mut Loader) -> (Option<u64>, Option<u64>) {
         let found = loader.root.follow(&loader.text, name);
         let written = found.rest.is_empty().then(|| &loader.text[found.node.span.clone()])?;
         let number = options().from_str::<Option<u64>>(written).ok();
-        let number = number.filter(|number| number.is_none_or(|number| (least..=most).contains(&number)));
+        let number =
+            number.filter(|number| number.is_none_or(|number| (least..=most).contains(&number)));
         if number.is_none() {
-            loader.report(name, Problem::new(format!("`{name}` must be a whole number from {least} to {most}")));
+            loader.report(
+                name,
+                Problem::new(format!("`{name}` must be a whole number from {least} to {most}")),
+            );
         }
         number?
     };
@@ -66,7 +78,8 @@ pub(super) fn deserialize<T: DeserializeOwned>(loader: &mut Loader) -> Option<T>
         .map_err(|error| loader.report_at(0..1, Problem::new(error.code.to_string())))
         .ok()?;
     let mut ignored = Vec::new();
-    let result = serde_ignored::deserialize(&mut deserializer, |path| ignored.push(path.to_string()));
+    let result =
+        serde_ignored::deserialize(&mut deserializer, |path| ignored.push(path.to_string()));
     for path in ignored {
         // serde_ignored writes `?` for a wrapper, which paths do not mention.
         let path = path.replace(".?", "");
@@ -100,7 +113,10 @@ fn text_for_game(loader: &Loader) -> String {
     let starts = root.items.iter().map(|item| item.key.as_ref().unwrap_or(&item.span).start);
     let ends = starts.clone().skip(1).chain([root.span.end - 1]);
     for (item, (start, end)) in root.items.iter().zip(starts.zip(ends)) {
-        if item.key_text(text).is_some_and(|key| COMMON_FIELDS.iter().any(|name| name.eq_ignore_ascii_case(&key))) {
+        if item
+            .key_text(text)
+            .is_some_and(|key| COMMON_FIELDS.iter().any(|name| name.eq_ignore_ascii_case(&key)))
+        {
             bytes[start..end].fill(b' ');
         }
     }
@@ -112,7 +128,8 @@ fn explain(error: &RonError, offset: usize, root: &Node, text: &str) -> (Range<u
     let around = root.around(offset);
     let node = around[around.len() - 1];
     // `ron` finds something missing at the closing bracket, which may touch the last value before it.
-    let group = around.iter().rfind(|node| node.open.is_some() && offset < node.span.end).unwrap_or(&node);
+    let group =
+        around.iter().rfind(|node| node.open.is_some() && offset < node.span.end).unwrap_or(&node);
     let expected = |what: &str| {
         let found = match node.bracket(text) {
             Some(bracket) => format!("`{}`", char::from(bracket)),
@@ -124,7 +141,10 @@ fn explain(error: &RonError, offset: usize, root: &Node, text: &str) -> (Range<u
         RonError::NoSuchStructField { expected, found, .. } => {
             let common = COMMON_FIELDS.iter().filter(|_| around.len() == 2);
             let help = suggest(found, expected.iter().chain(common).copied());
-            (node.key.clone().unwrap_or(node.headline()), Problem::new(format!("unknown field `{found}`")).with_help(help))
+            (
+                node.key.clone().unwrap_or(node.headline()),
+                Problem::new(format!("unknown field `{found}`")).with_help(help),
+            )
         }
         RonError::NoSuchEnumVariant { expected, found, .. } => {
             let help = suggest(found, expected.iter().copied());
@@ -136,18 +156,22 @@ fn explain(error: &RonError, offset: usize, root: &Node, text: &str) -> (Range<u
         RonError::ExpectedDifferentLength { expected, found } => {
             (group.headline(), Problem::new(format!("expected {expected}, found {found} values")))
         }
-        RonError::IntegerOutOfBounds => (node.headline(), Problem::new("this number is out of range")),
-        RonError::ExpectedInteger | RonError::InvalidIntegerDigit { .. } | RonError::ExpectedComma => {
-            expected("a whole number")
+        RonError::IntegerOutOfBounds => {
+            (node.headline(), Problem::new("this number is out of range"))
         }
+        RonError::ExpectedInteger
+        | RonError::InvalidIntegerDigit { .. }
+        | RonError::ExpectedComma => expected("a whole number"),
         RonError::ExpectedString => expected("text in double quotes"),
         RonError::ExpectedBoolean => expected("`true` or `false`"),
         RonError::ExpectedArray => expected("a list in `[ ]`"),
         RonError::ExpectedMap => expected("a map in `{ }`"),
-        RonError::ExpectedStructLike | RonError::ExpectedNamedStructLike(_) | RonError::ExpectedDifferentStructName { .. } => {
-            expected("values in `( )`")
+        RonError::ExpectedStructLike
+        | RonError::ExpectedNamedStructLike(_)
+        | RonError::ExpectedDifferentStructName { .. } => expected("values in `( )`"),
+        RonError::ExpectedStructLikeEnd => {
+            (node.headline(), Problem::new("this value is one too many"))
         }
-        RonError::ExpectedStructLikeEnd => (node.headline(), Problem::new("this value is one too many")),
         RonError::InvalidValueForType { expected: what, .. } => expected(what),
         other => (node.headline(), Problem::new(other.to_string())),
     }

@@ -10,8 +10,8 @@ use std::{
 use bevy_ecs::prelude::*;
 
 use crate::{
-    Controller, Error, Game, Ledger, Outcome, Result, Rules, Scenario, Schema, Seat, Setup, Shown, Stage, Tick,
-    TickRecord, Tracking,
+    Controller, Error, Game, Ledger, Outcome, Result, Rules, Scenario, Schema, Seat, Setup, Shown,
+    Stage, Tick, TickRecord, Tracking,
     controller::{AnyPlayers, Players, check_count},
     dice::TickKey,
     hash,
@@ -48,12 +48,18 @@ impl Simulation {
     }
 
     /// Like [`new`](Self::new), but `observer` is called as each stage of each tick ends.
-    pub fn observed(scenario: &Scenario, seed: u64, observer: impl FnMut(Stage, &World) + Send + 'static) -> Result<Self> {
+    pub fn observed(
+        scenario: &Scenario,
+        seed: u64,
+        observer: impl FnMut(Stage, &World) + Send + 'static,
+    ) -> Result<Self> {
         let mut rules = Rules::new();
         let observer = Arc::new(Mutex::new(observer));
         for (position, stage) in Stage::ALL.into_iter().enumerate() {
             let observer = observer.clone();
-            let observe = move |world: &mut World| observer.lock().expect("no stage has panicked")(stage, world);
+            let observe = move |world: &mut World| {
+                observer.lock().expect("no stage has panicked")(stage, world)
+            };
             let observe = observe.after(stage);
             rules.schedule.add_systems(match Stage::ALL.get(position + 1) {
                 Some(&next) => observe.before(next),
@@ -92,7 +98,11 @@ impl Simulation {
     /// Goes back to tick 0 with another seed. Far cheaper than a new simulation.
     pub fn restart(&mut self, seed: u64) {
         self.clear(seed);
-        let mut setup = Setup { world: &mut self.world, key: TickKey::new(seed, 0), spawned: &mut self.entities };
+        let mut setup = Setup {
+            world: &mut self.world,
+            key: TickKey::new(seed, 0),
+            spawned: &mut self.entities,
+        };
         self.scenario.any_game().spawn(&mut setup);
         setup.finish();
         self.resume_tracking();
@@ -142,10 +152,21 @@ impl Simulation {
     }
 
     /// Puts a player in a seat, in place of the scenario's. Fails if `G` is another game.
-    pub fn seat<G: Game>(&mut self, seat: Seat, controller: impl Controller<G> + 'static) -> Result<()> {
-        let players = self.players.as_deref_mut().and_then(|players| (players as &mut dyn Any).downcast_mut());
+    pub fn seat<G: Game>(
+        &mut self,
+        seat: Seat,
+        controller: impl Controller<G> + 'static,
+    ) -> Result<()> {
+        let players = self
+            .players
+            .as_deref_mut()
+            .and_then(|players| (players as &mut dyn Any).downcast_mut());
         let players: &mut Players<G> = players.ok_or_else(|| {
-            Error::bad_input(format!("a {} player cannot join this {} scenario", G::NAME, self.scenario.game_name()))
+            Error::bad_input(format!(
+                "a {} player cannot join this {} scenario",
+                G::NAME,
+                self.scenario.game_name()
+            ))
         })?;
         players.guests.insert(seat, Box::new(controller));
         Ok(())

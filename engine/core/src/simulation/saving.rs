@@ -35,7 +35,10 @@ impl Simulation {
     /// Controllers are outside the state: the scenario's own start afresh.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         let numbers = snapshot.schema.numbers_in(self.schema());
-        let rows = snapshot.rows.iter().map(|(&id, row)| Ok((id, row.key, self.fit(snapshot, &numbers, id, row)?)));
+        let rows = snapshot
+            .rows
+            .iter()
+            .map(|(&id, row)| Ok((id, row.key, self.fit(snapshot, &numbers, id, row)?)));
         let rows = rows.collect::<Result<Vec<_>>>()?;
 
         self.clear(snapshot.seed);
@@ -43,7 +46,8 @@ impl Simulation {
             let entity = (id != Id::WORLD).then(|| self.world.spawn(Identity { id, key }).id());
             for part in &self.catalog.parts {
                 let share = part.share(&cells);
-                if let Some(holder) = entity.or(part.resource_entity).filter(|_| !share.is_empty()) {
+                if let Some(holder) = entity.or(part.resource_entity).filter(|_| !share.is_empty())
+                {
                     part.store(&mut self.world.entity_mut(holder), share);
                 }
             }
@@ -66,14 +70,24 @@ impl Simulation {
     }
 
     /// A snapshot's row in our own field numbers, if our types can hold it.
-    fn fit<'a>(&self, snapshot: &Snapshot, numbers: &[Option<u16>], id: Id, row: &'a Row) -> Result<Cow<'a, [Cell]>> {
+    fn fit<'a>(
+        &self,
+        snapshot: &Snapshot,
+        numbers: &[Option<u16>],
+        id: Id,
+        row: &'a Row,
+    ) -> Result<Cow<'a, [Cell]>> {
         let misfit = |path: String, why: &str| {
-            Error::bad_input(format!("the snapshot does not fit this scenario: `{path}` of entity {id} {why}"))
+            Error::bad_input(format!(
+                "the snapshot does not fit this scenario: `{path}` of entity {id} {why}"
+            ))
         };
         let mut cells = Cow::Borrowed(&row.cells[..]);
         for (position, (slot, _)) in row.cells.iter().enumerate() {
             match numbers[usize::from(slot.field)] {
-                None => return Err(misfit(snapshot.schema.path(*slot), "is not one of its fields")),
+                None => {
+                    return Err(misfit(snapshot.schema.path(*slot), "is not one of its fields"));
+                }
                 Some(field) if field != slot.field => cells.to_mut()[position].0.field = field,
                 Some(_) => {}
             }
@@ -93,7 +107,8 @@ impl Simulation {
             if part.resource_entity.is_some() != (id == Id::WORLD) {
                 return Err(misfit(schema.path(*first), "belongs on another kind of entity"));
             }
-            let unlabelled = share.iter().find(|(slot, value)| lacks_label(*slot, value)).map(|(slot, _)| *slot);
+            let unlabelled =
+                share.iter().find(|(slot, value)| lacks_label(*slot, value)).map(|(slot, _)| *slot);
             if let Some(slot) = unlabelled.or_else(|| part.first_misfit(share)) {
                 return Err(misfit(schema.path(slot), "has a value that the field cannot hold"));
             }
@@ -107,7 +122,8 @@ impl Simulation {
         let mut row = Row::default();
         let entities = self.ledger().directory.iter().map(|(id, entity)| (id, Some(entity)));
         for (id, entity) in entities.chain([(Id::WORLD, None)]) {
-            row.key = entity.and_then(|entity| self.world.get(entity)).unwrap_or(&Identity::WORLD).key;
+            row.key =
+                entity.and_then(|entity| self.world.get(entity)).unwrap_or(&Identity::WORLD).key;
             self.catalog.collect(&self.world, entity, &mut row.cells);
             visit(id, &row);
         }
@@ -134,7 +150,8 @@ impl Simulation {
 
     /// Shuffles the order in which queries meet the entities, and nothing else.
     pub(crate) fn scramble(&mut self, dice: &mut Dice) {
-        let mut entities: Vec<Entity> = self.ledger().directory.iter().map(|(_, entity)| entity).collect();
+        let mut entities: Vec<Entity> =
+            self.ledger().directory.iter().map(|(_, entity)| entity).collect();
         dice.shuffle(&mut entities);
         for &entity in &entities {
             self.world.entity_mut(entity).insert(Displaced);

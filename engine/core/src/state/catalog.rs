@@ -37,13 +37,16 @@ impl Part {
             hash: |entity, first, id, schema| {
                 let mut sum = 0u64;
                 if let Some(state) = entity.get::<S>() {
-                    state.visit(first, |slot, value| sum = sum.wrapping_add(schema.address(id, slot).term(&value)));
+                    state.visit(first, |slot, value| {
+                        sum = sum.wrapping_add(schema.address(id, slot).term(&value))
+                    });
                 }
                 sum
             },
             first_misfit: |first, cells| build::<S>(first, cells).err(),
             store: |entity, first, cells| {
-                let state = build::<S>(first, cells).expect("cells are checked before they are stored");
+                let state =
+                    build::<S>(first, cells).expect("cells are checked before they are stored");
                 match entity.get_mut::<S>() {
                     Some(mut existing) => *existing = state,
                     None => drop(entity.insert(state)),
@@ -71,7 +74,8 @@ impl Part {
 
 fn build<S: State>(first: u16, cells: &[Cell]) -> Result<S, Slot> {
     let mut state = S::default();
-    let load = |(slot, value): &(Slot, Value)| state.load(first, *slot, value).then_some(()).ok_or(*slot);
+    let load =
+        |(slot, value): &(Slot, Value)| state.load(first, *slot, value).then_some(()).ok_or(*slot);
     cells.iter().try_for_each(load).map(|()| state)
 }
 
@@ -94,9 +98,18 @@ impl Catalog {
     }
 
     /// Each part that `entity` may have, with its holder. `None` stands for the entity `world`.
-    fn holders<'w>(&self, world: &'w World, entity: Option<Entity>) -> impl Iterator<Item = (&Part, EntityRef<'w>)> {
-        let parts = self.parts.iter().filter(move |part| part.resource_entity.is_some() == entity.is_none());
-        parts.filter_map(move |part| Some((part, world.get_entity(entity.or(part.resource_entity)?).ok()?)))
+    fn holders<'w>(
+        &self,
+        world: &'w World,
+        entity: Option<Entity>,
+    ) -> impl Iterator<Item = (&Part, EntityRef<'w>)> {
+        let parts = self
+            .parts
+            .iter()
+            .filter(move |part| part.resource_entity.is_some() == entity.is_none());
+        parts.filter_map(move |part| {
+            Some((part, world.get_entity(entity.or(part.resource_entity)?).ok()?))
+        })
     }
 
     /// Replaces `cells` with an entity's values, in slot order.
@@ -110,7 +123,9 @@ impl Catalog {
     /// The sum of the hash terms of an entity's values.
     pub(crate) fn hash(&self, world: &World, id: Id, entity: Option<Entity>) -> u64 {
         let terms = self.holders(world, entity);
-        terms.fold(0, |sum, (part, holder)| sum.wrapping_add((part.hash)(holder, part.fields.start, id, &self.schema)))
+        terms.fold(0, |sum, (part, holder)| {
+            sum.wrapping_add((part.hash)(holder, part.fields.start, id, &self.schema))
+        })
     }
 
     /// Fails if the world holds anything that a snapshot would silently lose.
@@ -127,9 +142,12 @@ impl Catalog {
                     true if has_identity || is_resource => continue,
                     true => "is on an entity with no id: spawn through `Setup` or the `Ledger`",
                     false if self.scratch.contains(&component) => continue,
-                    false => "is in the world, but `Game::rules` declares it neither state nor scratch",
+                    false => {
+                        "is in the world, but `Game::rules` declares it neither state nor scratch"
+                    }
                 };
-                let name = world.components().get_name(component).map(|name| name.shortname().to_string());
+                let name =
+                    world.components().get_name(component).map(|name| name.shortname().to_string());
                 return Err(Error::broken_game(format!("`{}` {fault}", name.unwrap_or_default())));
             }
         }

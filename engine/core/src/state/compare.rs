@@ -24,7 +24,13 @@ pub struct Difference {
 
 impl Difference {
     pub(crate) fn of_world(field: &str, left: Shown, right: Shown) -> Self {
-        Self { entity: Id::WORLD, name: Id::WORLD.to_string(), field: field.to_owned(), left, right }
+        Self {
+            entity: Id::WORLD,
+            name: Id::WORLD.to_string(),
+            field: field.to_owned(),
+            left,
+            right,
+        }
     }
 }
 
@@ -43,7 +49,9 @@ fn align<K: Ord, V>(
         match order {
             Ordering::Less => left.next().map(|(key, value)| (key, Some(value), None)),
             Ordering::Greater => right.next().map(|(key, value)| (key, None, Some(value))),
-            Ordering::Equal => left.next().map(|(key, value)| (key, Some(value), right.next().map(|(_, value)| value))),
+            Ordering::Equal => left
+                .next()
+                .map(|(key, value)| (key, Some(value), right.next().map(|(_, value)| value))),
         }
     })
 }
@@ -64,7 +72,11 @@ impl Snapshot {
         let rows = |snapshot: &'a Self| snapshot.rows.iter().map(|(id, row)| (*id, row));
         let same_schema = self.schema.fields() == other.schema.fields();
         let next_ids = (self.next_id != other.next_id).then(|| {
-            Difference::of_world("next_id", Shown::Int(self.next_id.into()), Shown::Int(other.next_id.into()))
+            Difference::of_world(
+                "next_id",
+                Shown::Int(self.next_id.into()),
+                Shown::Int(other.next_id.into()),
+            )
         });
         align(rows(self), rows(other))
             .filter(move |(_, left, right)| !(same_schema && left == right))
@@ -75,11 +87,22 @@ impl Snapshot {
     fn differences_in(&self, other: &Self, id: Id) -> Vec<Difference> {
         let (ours, theirs) = (self.entity(id), other.entity(id));
         let name = ours.or(theirs).map(|entity| entity.name()).unwrap_or_default();
-        let difference = |field: String, left, right| Difference { entity: id, name: name.clone(), field, left, right };
-        let (Some(left), Some(right)) = (ours, theirs) else {
-            return vec![difference("alive".into(), Shown::Flag(ours.is_some()), Shown::Flag(theirs.is_some()))];
+        let difference = |field: String, left, right| Difference {
+            entity: id,
+            name: name.clone(),
+            field,
+            left,
+            right,
         };
-        let stored = |entity: EntityView, path: &str| entity.get(path).cloned().unwrap_or(Value::None);
+        let (Some(left), Some(right)) = (ours, theirs) else {
+            return vec![difference(
+                "alive".into(),
+                Shown::Flag(ours.is_some()),
+                Shown::Flag(theirs.is_some()),
+            )];
+        };
+        let stored =
+            |entity: EntityView, path: &str| entity.get(path).cloned().unwrap_or(Value::None);
         let shown = |snapshot: &Self, path: &str, value: &Value| {
             snapshot.schema.slot(path).map_or(Shown::None, |slot| snapshot.schema.show(slot, value))
         };
@@ -87,7 +110,9 @@ impl Snapshot {
         let mut found: Vec<_> = (left.fields().chain(paths_only_right))
             .map(|(path, _)| (stored(left, &path), stored(right, &path), path))
             .filter(|(left, right, _)| left != right)
-            .map(|(left, right, path)| difference(path.clone(), shown(self, &path, &left), shown(other, &path, &right)))
+            .map(|(left, right, path)| {
+                difference(path.clone(), shown(self, &path, &left), shown(other, &path, &right))
+            })
             .collect();
         let [left_key, right_key] = [self, other].map(|snapshot| snapshot.rows[&id].key.bits());
         if left_key != right_key {

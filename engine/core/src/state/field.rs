@@ -44,7 +44,12 @@ pub trait Field {
     fn describe(&self, name: &str) -> FieldInfo;
     fn visit(&self, field: u16, visitor: &mut impl FnMut(Slot, Value));
     fn mark(&mut self) -> Self::Mark;
-    fn report(&mut self, field: u16, mark: Self::Mark, report: &mut impl FnMut(Slot, Option<Value>, Option<Value>));
+    fn report(
+        &mut self,
+        field: u16,
+        mark: Self::Mark,
+        report: &mut impl FnMut(Slot, Option<Value>, Option<Value>),
+    );
     fn load(&mut self, index: Option<u32>, value: &Value) -> bool;
 }
 
@@ -66,7 +71,12 @@ impl<T: Scalar> Field for T {
     }
 
     #[inline(always)]
-    fn report(&mut self, field: u16, before: T, report: &mut impl FnMut(Slot, Option<Value>, Option<Value>)) {
+    fn report(
+        &mut self,
+        field: u16,
+        before: T,
+        report: &mut impl FnMut(Slot, Option<Value>, Option<Value>),
+    ) {
         if before != *self {
             report(Slot { field, index: None }, Some(before.to_value()), Some(self.to_value()));
         }

@@ -87,7 +87,12 @@ impl<T: Scalar> Field for List<T> {
         self.len()
     }
 
-    fn report(&mut self, field: u16, old_length: usize, report: &mut impl FnMut(Slot, Option<Value>, Option<Value>)) {
+    fn report(
+        &mut self,
+        field: u16,
+        old_length: usize,
+        report: &mut impl FnMut(Slot, Option<Value>, Option<Value>),
+    ) {
         assert!(self.watched, "a `List` was replaced inside an edit; use `List::assign`");
         self.watched = false;
         if old_length != self.len() {
@@ -102,7 +107,11 @@ impl<T: Scalar> Field for List<T> {
         for (index, before) in self.overwritten.drain(..) {
             let after = self.items.get(index as usize);
             if (index as usize) < old_length && after != Some(&before) {
-                report(Slot { field, index: Some(index) }, Some(before.to_value()), after.map(T::to_value));
+                report(
+                    Slot { field, index: Some(index) },
+                    Some(before.to_value()),
+                    after.map(T::to_value),
+                );
             }
         }
         for (index, item) in self.iter().enumerate().skip(old_length) {

@@ -36,7 +36,9 @@ impl<'a> Writer<'a> {
         if self.base_id != Some(id) {
             self.put_head(id, ADDED);
             self.bytes.put_fixed(row.key.bits());
-            row.cells.iter().for_each(|(slot, value)| put_cell(&mut self.bytes, *slot, Some(value)));
+            row.cells
+                .iter()
+                .for_each(|(slot, value)| put_cell(&mut self.bytes, *slot, Some(value)));
             return self.bytes.push(0);
         }
         if self.base_row.cells != row.cells {
@@ -115,7 +117,10 @@ pub(crate) fn apply(snapshot: &mut Snapshot, patch: &[u8]) -> Result<(), Malform
             CHANGED => snapshot.rows.get_mut(&id),
             ADDED if id.number() < snapshot.next_id || id == Id::WORLD => {
                 // Neighbours are mostly alike, which makes this a tight guess.
-                let row = Row { key: SpawnKey::from_bits(cursor.fixed()?), cells: Vec::with_capacity(cells_before) };
+                let row = Row {
+                    key: SpawnKey::from_bits(cursor.fixed()?),
+                    cells: Vec::with_capacity(cells_before),
+                };
                 Some(snapshot.rows.entry(id).insert_entry(row).into_mut())
             }
             _ => None,

@@ -107,7 +107,11 @@ impl Snapshot {
     /// part-way between the two ticks.
     pub fn advance(&mut self, record: &TickRecord) -> Result<()> {
         if self.tick.checked_add(1) != Some(record.tick()) {
-            return Err(Error::bad_input(format!("tick {} does not follow tick {}", record.tick(), self.tick)));
+            return Err(Error::bad_input(format!(
+                "tick {} does not follow tick {}",
+                record.tick(),
+                self.tick
+            )));
         }
         for event in record.events(&self.schema.clone()) {
             if let Event::Change(change) = event? {
@@ -128,7 +132,9 @@ impl Snapshot {
                     _ => return Err(Malformed("a delta is to something that is no number")),
                 }
             }
-            Change::Set { id, slot, value } => self.rows.get_mut(&id).ok_or(NO_ENTITY)?.set(slot, value),
+            Change::Set { id, slot, value } => {
+                self.rows.get_mut(&id).ok_or(NO_ENTITY)?.set(slot, value)
+            }
             Change::Spawn { id, key } => {
                 self.rows.insert(id, Row { key, cells: Vec::new() });
                 self.next_id = id.number().saturating_add(1);
@@ -156,14 +162,15 @@ impl Snapshot {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (body, checksum) = (bytes.split_last_chunk())
-            .filter(|(body, _)| body.starts_with(MAGIC))
-            .ok_or_else(|| Error::bad_input("this is not a snapshot in a format that this build reads"))?;
+        let (body, checksum) =
+            (bytes.split_last_chunk()).filter(|(body, _)| body.starts_with(MAGIC)).ok_or_else(
+                || Error::bad_input("this is not a snapshot in a format that this build reads"),
+            )?;
         if xxh3_64(body) != u64::from_le_bytes(*checksum) {
             return Err(Malformed("the snapshot fails its checksum").into());
         }
-        let stored: Stored =
-            postcard::from_bytes(&body[MAGIC.len()..]).map_err(|_| Malformed("the snapshot cannot be decoded"))?;
+        let stored: Stored = postcard::from_bytes(&body[MAGIC.len()..])
+            .map_err(|_| Malformed("the snapshot cannot be decoded"))?;
         let empty = Self::empty(Arc::new(Schema::new(stored.fields, None)), stored.seed);
         let mut snapshot = Self { tick: stored.tick, outcome: stored.outcome, ..empty };
         patch::apply(&mut snapshot, stored.patch)?;
@@ -194,7 +201,10 @@ impl<'a> EntityView<'a> {
         let cells = &self.row.cells;
         match cells.iter().find(|(slot, _)| self.schema.field(*slot).is_name) {
             Some((slot, value)) => self.schema.show(*slot, value).to_string(),
-            None => cells.first().map_or("entity", |(slot, _)| &self.schema.field(*slot).owner).to_owned(),
+            None => cells
+                .first()
+                .map_or("entity", |(slot, _)| &self.schema.field(*slot).owner)
+                .to_owned(),
         }
     }
 
@@ -207,6 +217,9 @@ impl<'a> EntityView<'a> {
     /// Every path with its value, as people read it.
     pub fn fields(&self) -> impl Iterator<Item = (String, Shown)> + use<'a> {
         let schema = self.schema;
-        self.row.cells.iter().map(move |(slot, value)| (schema.path(*slot), schema.show(*slot, value)))
+        self.row
+            .cells
+            .iter()
+            .map(move |(slot, value)| (schema.path(*slot), schema.show(*slot, value)))
     }
 }

@@ -1,0 +1,186 @@
+//! `bench`: how fast a scenario runs, and where the time goes.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use clap::{Args, value_parser};
+use serde_json::{Value, json};
+use tickwright_core::{Games, Problem, Result, Scenario, Simulation, Stage};
+
+use crate::{
+    console::{self, BOLD, Console, counted},
+    failure::{Fallible, Status},
+    options::{ScenarioFile, Threads},
+};
+
+/// Measure a scenario's speed, and the time of each stage
+#[derive(Args)]
+#[command(after_help = "Example: tickwright bench scenarios/battle/army_10k.ron --threads 1")]
+pub(super) struct Bench {
+    #[command(flatten)]
+    scenario: ScenarioFile,
+
+    /// The first seed; when a run ends, the next seed's begins [default: the scenario's, or 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// End each run after this many ticks
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    ticks: Option<u64>,
+
+    /// How long to measure; the same ticks are then run again, to time the stages
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = duration)]
+    seconds: Duration,
+
+    #[command(flatten)]
+    threads: Threads,
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
+}
+
+#[derive(Default)]
+struct Work {
+    runs: u64,
+    ticks: u64,
+    entity_ticks: u64,
+    /// Without the time of spawning.
+    time: Duration,
+}
+
+/// What the observer of a simulation adds its readings to.
+struct StageClock {
+    last: Instant,
+    /// The five stages, and then the engine's own work around them.
+    totals: [Duration; Stage::ALL.len() + 1],
+}
+
+impl StageClock {
+    fn charge(&mut self, position: usize) {
+        let now = Instant::now();
+        self.totals[position] += now - std::mem::replace(&mut self.last, now);
+    }
+}
+
+impl Bench {
+    pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
+        let scenario = self.scenario.load(games)?;
+        if cfg!(debug_assertions) {
+            console::note("warning: this is a debug build; measure with --release");
+        }
+        let (work, stages, threads) = self.threads.install(|| -> Result<_> {
+            let work = self.measure(&scenario)?;
+            let stages = self.measure_stages(&scenario, work.ticks)?;
+            Ok((work, stages, rayon::current_num_threads()))
+        })??;
+
+        let per_second = |count: u64| count as f64 / work.time.as_secs_f64().max(1e-9);
+        let total: Duration = stages.iter().sum();
+        let names = Stage::ALL.map(Stage::name).into_iter().chain(["engine"]);
+        let stages = names.zip(stages).map(|(name, time)| {
+            (name, time.as_secs_f64() * 1e9 / work.ticks as f64, time.div_duration_f64(total))
+        });
+        if console.json {
+            console.json_line(&json!({
+                "game": scenario.game_name(),
+                "threads": threads,
+                "runs": work.runs,
+                "ticks": work.ticks,
+                "ticks_per_second": per_second(work.ticks),
+                "entity_ticks_per_second": per_second(work.entity_ticks),
+                "stages": Value::from_iter(stages.map(|(name, nanoseconds, _)| (name, nanoseconds))),
+            }))?;
+            return Ok(Status::Done);
+        }
+        let speed = format!(
+            "{:.0} ticks a second, {:.0} entity-ticks a second",
+            per_second(work.ticks),
+            per_second(work.entity_ticks)
+        );
+        console.styled_line(BOLD, speed)?;
+        console.line(format!(
+            "over {} of {}, on {}",
+            counted(work.ticks, "tick"),
+            counted(work.runs, "run"),
+            counted(threads as u64, "thread")
+        ))?;
+        let heading = ["Stage", "ns a tick", "Share"].map(str::to_owned).to_vec();
+        let rows = stages.map(|(name, nanoseconds, share)| {
+            vec![name.to_owned(), format!("{nanoseconds:.0}"), format!("{:.1}%", 100.0 * share)]
+        });
+        console.table(&[heading].into_iter().chain(rows).collect::<Vec<_>>())?;
+        Ok(Status::Done)
+    }
+
+    fn first_seed(&self, scenario: &Scenario) -> u64 {
+        self.seed.or(scenario.seed()).unwrap_or(0)
+    }
+
+    fn step(&self, simulation: &mut Simulation) -> Result<bool> {
+        let stepped = self.ticks != Some(simulation.tick()) && simulation.step()?;
+        if !stepped && simulation.tick() == 0 {
+            return Err(Problem::new("the scenario runs no tick by itself")
+                .in_file(self.scenario.path.display())
+                .into());
+        }
+        Ok(stepped)
+    }
+
+    fn measure(&self, scenario: &Scenario) -> Result<Work> {
+        let mut simulation = Simulation::new(scenario, self.first_seed(scenario))?;
+        let mut work = Work { runs: 1, ..Work::default() };
+        let (began, mut batch) = (Instant::now(), 1);
+        while work.ticks == 0 || began.elapsed() < self.seconds {
+            let (started, mut is_over) = (Instant::now(), false);
+            for _ in 0..batch {
+                let entities = simulation.entity_count();
+                is_over = !self.step(&mut simulation)?;
+                if is_over {
+                    break;
+                }
+                work.ticks += 1;
+                work.entity_ticks += u64::from(entities);
+            }
+            let time = started.elapsed();
+            work.time += time;
+            // Reading the clock after each of many short ticks would be a cost of its own.
+            batch = if time < Duration::from_micros(100) { (batch * 2).min(256) } else { 1 };
+            if is_over && began.elapsed() < self.seconds {
+                simulation.restart(simulation.seed().wrapping_add(1));
+                work.runs += 1;
+            }
+        }
+        Ok(work)
+    }
+
+    fn measure_stages(
+        &self,
+        scenario: &Scenario,
+        ticks: u64,
+    ) -> Result<[Duration; Stage::ALL.len() + 1]> {
+        let shared =
+            Arc::new(Mutex::new(StageClock { last: Instant::now(), totals: Default::default() }));
+        let (observers, clock) =
+            (shared.clone(), || shared.lock().expect("nothing panics while it holds the clock"));
+        let mut simulation =
+            Simulation::observed(scenario, self.first_seed(scenario), move |stage, _| {
+                observers
+                    .lock()
+                    .expect("nothing panics while it holds the clock")
+                    .charge(stage as usize);
+            })?;
+        for _ in 0..ticks {
+            clock().last = Instant::now();
+            while !self.step(&mut simulation)? {
+                simulation.restart(simulation.seed().wrapping_add(1));
+                clock().last = Instant::now();
+            }
+            clock().charge(Stage::ALL.len());
+        }
+        Ok(clock().totals)
+    }
+}

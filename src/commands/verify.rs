@@ -1,0 +1,115 @@
+//! `verify`: does today's build still play these replays the same way?
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::{Value, json};
+use tickwright_core::{Difference, Divergence, Games, Level, Replay, Result, Verdict};
+
+use super::inspect::id_json;
+use crate::{
+    console::{self, Console, counted, hex},
+    failure::{Fallible, Status},
+    options::{Overrides, Threads},
+};
+
+/// Run replays again, and name the first tick and field that differ
+#[derive(Args)]
+#[command(after_help = "Example: tickwright verify solar.replay --set monsters.Solar.regen=0")]
+pub(super) struct Verify {
+    /// Replays
+    #[arg(value_name = "REPLAY", required = true)]
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    overrides: Overrides,
+
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Verify {
+    pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
+        let check = |path: &Path, console: &mut Console, status: &mut Status| {
+            let file = path.display().to_string();
+            match self.verify(games, path) {
+                Ok((replay, verdict)) => {
+                    *status = if verdict.divergence.is_some() {
+                        Status::CheckFailed
+                    } else {
+                        Status::Done
+                    };
+                    match console.json {
+                        true => console.json_line(&verdict_json(&file, &replay, &verdict)),
+                        false => print_verdict(&file, &replay, &verdict, console),
+                    }
+                }
+                Err(error) => {
+                    *status = Status::from(&error);
+                    console::report(&error);
+                    let errors = console::problems_json(&error);
+                    let refusal = json!({ "file": file, "ok": false, "ticks": 0, "complete": false, "divergence": null, "errors": errors });
+                    if console.json { console.json_line(&refusal) } else { Ok(()) }
+                }
+            }
+        };
+        self.threads.install(|| super::each_file(&self.files, console, check))?
+    }
+
+    fn verify(&self, games: &Games, path: &Path) -> Result<(Replay, Verdict)> {
+        let mut replay = super::open_replay(games, path)?;
+        let scenario = super::scenario_of(games, &replay, path, &self.overrides.list())?;
+        let verdict = replay.verify(&scenario).map_err(|error| error.in_file(path.display()))?;
+        Ok((replay, verdict))
+    }
+}
+
+fn print_verdict(
+    file: &str,
+    replay: &Replay,
+    verdict: &Verdict,
+    console: &mut Console,
+) -> Fallible {
+    let Some(divergence) = &verdict.divergence else {
+        let cut = if replay.is_complete() { "" } else { " (cut short)" };
+        return console.line(format!("{file}: ok, {}{cut}", counted(replay.ticks(), "tick")));
+    };
+    console.line(format!("{file}: {divergence}"))?;
+    for Difference { entity, name, field, left, right, .. } in divergence.differences.iter().skip(1)
+    {
+        console
+            .line(format!("  also {name} #{entity}, `{field}` was {left}, and is now {right}"))?;
+    }
+    let header = replay.header();
+    if divergence.differences.is_empty() && header.level == Level::Inputs {
+        console.line("  only a replay of level `full` can name the entity and the field")?;
+    }
+    if header.rules_version != verdict.rules_version {
+        let (game, then, now) = (&header.game, header.rules_version, verdict.rules_version);
+        console.line(format!(
+            "  it was recorded under {game} rules version {then}, and this build has version {now}"
+        ))?;
+    }
+    Ok(())
+}
+
+fn verdict_json(file: &str, replay: &Replay, verdict: &Verdict) -> Value {
+    json!({
+        "file": file,
+        "ok": verdict.divergence.is_none(),
+        "ticks": replay.ticks(),
+        "complete": replay.is_complete(),
+        "divergence": verdict.divergence.as_ref().map(divergence_json),
+        "errors": [],
+        "rules_version": { "recorded": replay.header().rules_version, "now": verdict.rules_version },
+    })
+}
+
+fn divergence_json(divergence: &Divergence) -> Value {
+    let describe = |Difference { entity, name, field, left, right, .. }: &Difference| json!({ "entity": id_json(*entity), "name": name, "field": field, "recorded": left, "now": right });
+    let hashes = || json!({ "entity": null, "name": null, "field": null, "recorded": hex(divergence.recorded_hash), "now": hex(divergence.hash) });
+    let mut value = divergence.differences.first().map_or_else(hashes, describe);
+    value["tick"] = divergence.tick.into();
+    value["differences"] = divergence.differences.iter().map(describe).collect();
+    value
+}

@@ -1,0 +1,138 @@
+//! Standard output for results, standard error for messages. Names come from users' files, so all
+//! text passes through [`printable`] on its way.
+
+use std::{
+    borrow::Cow,
+    fmt::Display,
+    io::{self, BufWriter, Stdout, Write},
+};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstream::AutoStream;
+use anstyle::Style;
+use serde::Serialize;
+use serde_json::{Value, json};
+use tickwright_core::{Error, Problem};
+
+use crate::failure::{Failure, Fallible};
+
+pub(crate) const BOLD: Style = Style::new().bold();
+
+pub(crate) struct Console {
+    out: BufWriter<Stdout>,
+    has_colour: bool,
+    /// Whether results are JSON lines.
+    pub(crate) json: bool,
+}
+
+impl Console {
+    pub(crate) fn new(json: bool) -> Self {
+        let has_colour = AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+        Self { out: BufWriter::new(io::stdout()), has_colour, json }
+    }
+
+    pub(crate) fn line(&mut self, text: impl Display) -> Fallible {
+        self.styled_line(Style::new(), text)
+    }
+
+    pub(crate) fn styled_line(&mut self, style: Style, text: impl Display) -> Fallible {
+        let style = if self.has_colour { style } else { Style::new() };
+        writeln!(self.out, "{style}{}{style:#}", printable(&text.to_string()))
+            .map_err(Failure::of_output)
+    }
+
+    /// Aligned columns: the first to the left, the others to the right.
+    pub(crate) fn table(&mut self, rows: &[Vec<String>]) -> Fallible {
+        let width = |column: usize| {
+            rows.iter().map(|row| printable(&row[column]).chars().count()).max().unwrap_or(0)
+        };
+        let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+        for (position, row) in rows.iter().enumerate() {
+            let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
+                let cell = printable(cell);
+                let padding = " ".repeat(width - cell.chars().count());
+                if column == 0 { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+            });
+            let style = if position == 0 { BOLD } else { Style::new() };
+            self.styled_line(style, cells.collect::<Vec<_>>().join("  ").trim_end())?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn json_line(&mut self, value: &impl Serialize) -> Fallible {
+        write_json_line(&mut self.out, value).map_err(Failure::of_output)
+    }
+
+    pub(crate) fn flush(&mut self) -> Fallible {
+        self.out.flush().map_err(Failure::of_output)
+    }
+}
+
+pub(crate) fn write_json_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    out.write_all(b"\n")
+}
+
+/// Escapes what a terminal would obey instead of show.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let is_command =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_command) {
+        return text.into();
+    }
+    text.chars()
+        .map(|c| if is_command(c) { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}
+
+/// A message on standard error. If that is closed too, there is nobody left to tell.
+pub(crate) fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
+}
+
+/// Each problem on standard error, with its line and a caret where it has them.
+pub(crate) fn report(error: &Error) {
+    for problem in error.problems() {
+        let _ = writeln!(anstream::stderr(), "{}", render(problem));
+    }
+}
+
+fn render(problem: &Problem) -> String {
+    let file = problem.file.as_deref().map(printable);
+    let title = match (&file, &problem.place) {
+        (Some(file), None) => format!("{file}: {}", printable(&problem.message)),
+        _ => printable(&problem.message).into_owned(),
+    };
+    let mut group = Group::with_title(Level::ERROR.primary_title(title));
+    if let Some(place) = &problem.place {
+        // The excerpt may start in mid-line, so the column is given apart from it.
+        let origin =
+            Origin::path(file.unwrap_or_default()).line(place.line).char_column(place.column);
+        let harmless = |text: &str| text.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+        let underline = harmless(&place.excerpt[..place.underline.start]).len()
+            ..harmless(&place.excerpt[..place.underline.end]).len();
+        let snippet = Snippet::source(harmless(&place.excerpt)).line_start(place.line).fold(false);
+        group = group
+            .element(origin)
+            .element(snippet.annotation(AnnotationKind::Primary.span(underline)));
+    }
+    let help = problem.help.iter().map(|help| Level::HELP.message(printable(help).into_owned()));
+    Renderer::styled().render(&[group.elements(help)])
+}
+
+pub(crate) fn problems_json(error: &Error) -> Vec<Value> {
+    let describe = |problem: &Problem| {
+        let (line, column) = problem.place.as_ref().map(|place| (place.line, place.column)).unzip();
+        json!({ "file": problem.file, "line": line, "column": column, "message": problem.message, "help": problem.help })
+    };
+    error.problems().iter().map(describe).collect()
+}
+
+pub(crate) fn hex(hash: u64) -> String {
+    format!("{hash:016x}")
+}
+
+/// `1 tick`, `2 ticks`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,67 @@
+//! 95% intervals.
+
+/// The normal distribution's 97.5th percentile.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// Wilson's score interval for a rate. Unlike the textbook one it is honest near 0% and 100%.
+pub(crate) fn rate_interval(successes: u64, trials: u64) -> [f64; 2] {
+    let (hits, n) = (successes as f64, trials as f64);
+    let centre = (hits + Z * Z / 2.0) / (n + Z * Z);
+    let half_width = Z / (n + Z * Z) * (hits * (n - hits) / n + Z * Z / 4.0).sqrt();
+    // Rounding must not leave a rate of exactly 0 or 1 outside its own interval.
+    [
+        if successes == 0 { 0.0 } else { centre - half_width },
+        if successes == trials { 1.0 } else { centre + half_width },
+    ]
+}
+
+/// The mean and spread of a sample.
+pub(crate) struct Spread {
+    pub(crate) mean: f64,
+    /// The sample's standard deviation; 0 for a single value.
+    pub(crate) deviation: f64,
+    /// Half the width of the mean's interval.
+    pub(crate) margin: f64,
+}
+
+impl Spread {
+    pub(crate) fn of(count: u64, sum: u128, sum_of_squares: u128) -> Self {
+        // Measuring from the whole part of the mean, in integers, avoids subtracting two large floats.
+        let (whole, rest) = (sum / u128::from(count), sum % u128::from(count));
+        let n = count as f64;
+        let squares = (sum_of_squares - whole * (sum + rest)) as f64 - (rest as f64).powi(2) / n;
+        let deviation = (squares.max(0.0) / (n - 1.0).max(1.0)).sqrt();
+        Self { mean: sum as f64 / n, deviation, margin: Z * deviation / n.sqrt() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn intervals_solve_the_equation_that_defines_them() {
+        for (successes, trials) in [(1, 29), (81, 263), (50_000, 100_000)] {
+            for p in rate_interval(successes, trials) {
+                let z = (successes as f64 / trials as f64 - p).abs()
+                    / (p * (1.0 - p) / trials as f64).sqrt();
+                assert!((z - Z).abs() < 1e-9, "{successes}/{trials}: {z}");
+            }
+        }
+    }
+
+    #[test]
+    fn no_successes_still_leave_room_for_doubt() {
+        let [low, high] = rate_interval(0, 20);
+        assert!(low == 0.0 && (high - 0.1611).abs() < 1e-4);
+        assert_eq!(rate_interval(20, 20)[1], 1.0);
+    }
+
+    #[test]
+    fn the_spread_of_large_close_values_is_exact() {
+        let values = [2, 4, 4, 4, 5, 5, 7, 10].map(|value: u128| value + 1_000_000_000_000);
+        let spread =
+            Spread::of(8, values.iter().sum(), values.iter().map(|value| value * value).sum());
+        assert!((spread.deviation - (40.875f64 / 7.0).sqrt()).abs() < 1e-12);
+    }
+}
