@@ -15,6 +15,9 @@ pub struct Seat(pub u32);
 pub trait Controller<G: Game>: Send {
     /// Chooses the seat's input for the next tick. `None` pauses the run.
     fn decide(&mut self, view: &G::View) -> Option<G::Input>;
+
+    /// Shows the seat its last view, after the tick that ended the run.
+    fn game_over(&mut self, _view: &G::View) {}
 }
 
 impl<G: Game, F: FnMut(&G::View) -> Option<G::Input> + Send> Controller<G> for F {
@@ -66,6 +69,8 @@ pub(crate) trait AnyPlayers: Any + Send {
     fn gather(&mut self, world: &mut World, written: Option<&[&str]>) -> Result<bool>;
 
     fn as_text(&self, world: &World) -> Vec<(Seat, String)>;
+
+    fn game_over(&mut self, world: &World);
 }
 
 pub(crate) struct Players<G: Game> {
@@ -153,6 +158,12 @@ impl<G: Game> AnyPlayers for Players<G> {
         std::mem::swap(&mut world.resource_mut::<Inputs<G::Input>>().0, &mut self.decided);
         self.decided.clear();
         Ok(true)
+    }
+
+    fn game_over(&mut self, world: &World) {
+        for (&seat, controller) in self.guests.iter_mut().chain(&mut self.started) {
+            self.game.view(world, seat).inspect(|view| controller.game_over(view));
+        }
     }
 
     fn as_text(&self, world: &World) -> Vec<(Seat, String)> {

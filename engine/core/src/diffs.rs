@@ -11,7 +11,7 @@ pub struct Cause<'a> {
     pub(crate) source: Id,
     pub(crate) target: Option<Id>,
     pub(crate) skill: &'static str,
-    /// Already in their stored form.
+    /// With the notes, and already in their stored form.
     pub(crate) rolls: &'a [u8],
 }
 
@@ -195,7 +195,17 @@ impl<D> Action<'_, D> {
         value
     }
 
-    /// Queues a diff, whose cause holds the dice rolled since the last one.
+    /// Adds a named number to the cause of the next diff, for what its source and target do not
+    /// say: which cycle of a tick, which square. Notes are not state.
+    #[inline]
+    pub fn note(&mut self, name: &str, number: i64) -> &mut Self {
+        if self.keeps_causes {
+            journal::put_note(&mut self.batch.rolls, name, number);
+        }
+        self
+    }
+
+    /// Queues a diff, whose cause holds the rolls and notes made since the last one.
     #[inline(always)]
     pub fn emit(&mut self, diff: D) {
         self.batch.diffs.push((self.source, diff));

@@ -23,6 +23,9 @@ fn line(before: &Snapshot, deed: &Deed) -> String {
     if let Some(target) = deed.target {
         line += &format!(" on {}", who(before, target));
     }
+    for (name, number) in &deed.notes {
+        line += &format!(", {name} {number}");
+    }
     for (position, roll) in deed.rolls.iter().enumerate() {
         line += &format!(
             "{} d{}={}",

@@ -86,20 +86,25 @@ impl<'a> Iterator for Events<'a> {
     }
 }
 
-pub(super) fn rolls(bytes: &[u8]) -> Result<Vec<Roll>, Malformed> {
-    let (mut cursor, mut rolls) = (Cursor(bytes), Vec::new());
+/// Fills in a deed's rolls and notes.
+pub(super) fn details<'a>(bytes: &'a [u8], deed: &mut Deed<'a>) -> Result<(), Malformed> {
+    let mut cursor = Cursor(bytes);
     while let Ok(code) = cursor.byte() {
-        if code == LONG_ROLL {
-            rolls.push(Roll { sides: cursor.unsigned()?, value: cursor.unsigned()? });
-            continue;
+        match code {
+            NOTE => deed.notes.push((cursor.text()?, cursor.signed()?)),
+            LONG_ROLL => {
+                deed.rolls.push(Roll { sides: cursor.unsigned()?, value: cursor.unsigned()? })
+            }
+            _ => {
+                let mut roll = Roll { sides: 1, value: u32::from(code) + 1 };
+                while roll.value > roll.sides {
+                    roll = Roll { sides: roll.sides + 1, value: roll.value - roll.sides };
+                }
+                deed.rolls.push(roll);
+            }
         }
-        let mut roll = Roll { sides: 1, value: u32::from(code) + 1 };
-        while roll.value > roll.sides {
-            roll = Roll { sides: roll.sides + 1, value: roll.value - roll.sides };
-        }
-        rolls.push(roll);
     }
-    Ok(rolls)
+    Ok(())
 }
 
 #[cfg(test)]
@@ -107,11 +112,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_face_of_small_and_large_dice_round_trips() {
+    fn notes_and_every_face_of_small_and_large_dice_round_trip() {
         let small = (1..=100).flat_map(|sides| (1..=sides).map(move |value| Roll { sides, value }));
         let faces: Vec<Roll> = small.chain([Roll { sides: u32::MAX, value: u32::MAX }]).collect();
         let mut bytes = Vec::new();
+        put_note(&mut bytes, "cycle", -7);
         faces.iter().for_each(|roll| put_roll(&mut bytes, roll.sides, roll.value));
-        assert_eq!(rolls(&bytes).unwrap(), faces);
+        let mut deed = Deed::new(Id::WORLD, "", None);
+        details(&bytes, &mut deed).unwrap();
+        assert_eq!((deed.rolls, deed.notes), (faces, vec![("cycle", -7)]));
     }
 }

@@ -20,6 +20,12 @@ fn put_long_roll(bytes: &mut Vec<u8>, sides: u32, value: u32) {
     bytes.put_unsigned(value.into());
 }
 
+pub(crate) fn put_note(bytes: &mut Vec<u8>, name: &str, number: i64) {
+    bytes.push(NOTE);
+    bytes.put_bytes(name.as_bytes());
+    bytes.put_signed(number);
+}
+
 /// One tick's events.
 #[derive(Default)]
 pub(crate) struct Journal {

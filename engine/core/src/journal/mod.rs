@@ -6,7 +6,7 @@ mod encode;
 mod record;
 
 pub(crate) use decode::Event;
-pub(crate) use encode::{Journal, put_roll};
+pub(crate) use encode::{Journal, put_note, put_roll};
 pub use record::{Change, Deed, Roll, TickRecord};
 
 // A cause: this bit, and any of the flags below it.
@@ -32,3 +32,5 @@ const REMOVE: u8 = 0x31;
 /// Every face of every die up to this size has a one-byte code.
 const SHORT_ROLL_SIDES_MAX: u32 = 22;
 const LONG_ROLL: u8 = 0xff;
+/// Among the rolls: a name and a number follow.
+const NOTE: u8 = 0xfe;

@@ -41,13 +41,9 @@ impl<'a> TickRecord<'a> {
         for event in self.events(schema) {
             match event? {
                 Event::Cause { source, skill, target, rolls } => {
-                    deeds.push(Deed {
-                        source,
-                        skill,
-                        target,
-                        rolls: decode::rolls(rolls)?,
-                        changes: Vec::new(),
-                    });
+                    let mut deed = Deed::new(source, skill, target);
+                    decode::details(rolls, &mut deed)?;
+                    deeds.push(deed);
                 }
                 Event::Change(change) => {
                     deeds
@@ -96,8 +92,16 @@ pub struct Deed<'a> {
     pub target: Option<Id>,
     /// The dice, in the order rolled.
     pub rolls: Vec<Roll>,
+    /// What the skill [noted](crate::Action::note) about itself.
+    pub notes: Vec<(&'a str, i64)>,
     /// What it changed; nothing, for a miss.
     pub changes: Vec<Change<'a>>,
+}
+
+impl<'a> Deed<'a> {
+    pub(super) fn new(source: Id, skill: &'a str, target: Option<Id>) -> Self {
+        Self { source, skill, target, rolls: Vec::new(), notes: Vec::new(), changes: Vec::new() }
+    }
 }
 
 /// One die that was rolled.

@@ -118,6 +118,12 @@ impl<'a> Loader<'a> {
         Some(bytes)
     }
 
+    /// The folder of the scenario's file, for a path that is not data, such as a player's program.
+    /// `None` for a scenario from a replay or from text, which must start no program.
+    pub fn folder(&self) -> Option<&Path> {
+        if let Disk::Under(folder) = self.disk { Some(folder) } else { None }
+    }
+
     pub(super) fn report_at(&mut self, span: Range<usize>, mut problem: Problem) {
         if let Some(splice) = self.splices.iter().rfind(|splice| splice.span.contains(&span.start))
         {

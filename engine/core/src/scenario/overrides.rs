@@ -73,7 +73,9 @@ fn edit(assignment: &str, root: &Node, text: &str) -> Result<(Range<usize>, Stri
     let value = as_ron(value, false)?;
     let item = match node.bracket(text) {
         None => {
-            return Err(Problem::new(format!("{parent} is a single value, with no `{head}` in it")));
+            return Err(Problem::new(format!(
+                "{parent} is a single value, with no `{head}` in it"
+            )));
         }
         Some(b'[') if is_last && head.parse() == Ok(node.items.len()) => value,
         Some(bracket) if bracket == b'[' || has_positions => {

@@ -214,6 +214,9 @@ impl Simulation {
             check_count(0, written.len())?;
         }
         self.run_stages();
+        if let Some(players) = self.players.as_mut().filter(|_| self.outcome.is_some()) {
+            players.game_over(&self.world);
+        }
         Ok(true)
     }
 
