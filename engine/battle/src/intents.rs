@@ -3,11 +3,7 @@
 use rayon::prelude::*;
 use tickwright_core::prelude::*;
 
-use crate::{
-    edges::{Edges, Links},
-    reach::Rank,
-    roster::{Roster, Unit},
-};
+use crate::{edges::Links, plan::Plan, reach::Rank, roster::Unit};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Intent {
@@ -18,38 +14,29 @@ pub(crate) enum Intent {
     Other,
 }
 
-/// In roster order.
-#[derive(Resource, Default)]
-pub(crate) struct Intents(pub(crate) Vec<Intent>);
-
-pub(crate) fn decide(
-    tick: Res<Tick>,
-    roster: Res<Roster>,
-    edges: Res<Edges>,
-    mut intents: ResMut<Intents>,
-) {
-    let (roster, edges) = (&*roster, &*edges);
+pub(crate) fn decide(plan: ResMut<Plan>) {
+    let Plan { roster, edges, intents, task_size } = plan.into_inner();
     let choose = |(unit, links): (&Unit, &Links)| {
         let species = roster.species(unit);
         if links.melee != Rank::NOBODY && species.melee.is_some() {
             Intent::Melee(links.melee)
         } else if links.ranged != Rank::NOBODY && species.ranged.is_some() {
             Intent::Ranged(links.ranged)
+        } else if links.anywhere != Rank::NOBODY {
+            Intent::Move(links.anywhere)
         } else {
-            Some(edges.move_link(unit.team))
-                .filter(|&enemy| enemy != Rank::NOBODY)
-                .map_or(Intent::Other, Intent::Move)
+            Intent::Other
         }
     };
-    intents.0.clear();
-    match tick.task_size(roster.units.len()) {
+    intents.clear();
+    match *task_size {
         Some(size) => roster
             .units
             .par_iter()
             .zip(&edges.links)
             .with_min_len(size)
             .map(choose)
-            .collect_into_vec(&mut intents.0),
-        None => intents.0.extend(roster.units.iter().zip(&edges.links).map(choose)),
+            .collect_into_vec(intents),
+        None => intents.extend(roster.units.iter().zip(&edges.links).map(choose)),
     }
 }

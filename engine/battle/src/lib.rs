@@ -25,6 +25,7 @@ mod intents;
 mod log;
 mod merge;
 mod monster;
+mod plan;
 mod reach;
 mod roster;
 mod scenario;
@@ -64,14 +65,18 @@ impl Game for Battle {
     }
 
     fn rules(&self, rules: &mut Rules) {
+        let roster = roster::Roster::new(self.species.clone(), self.teams.len());
         rules
             .component::<Monster>()
             .labels("monster", self.species.iter().map(|species| &species.name))
             .labels("team", &self.teams)
             .name_by("monster")
-            .scratch(roster::Roster::new(self.species.clone(), self.teams.len()))
-            .scratch(edges::Edges::default())
-            .scratch(intents::Intents::default())
+            .scratch(plan::Plan {
+                roster,
+                edges: Default::default(),
+                intents: Vec::new(),
+                task_size: None,
+            })
             .diffs::<merge::Effect>()
             .stage(Stage::BuildEdges, edges::build)
             .stage(Stage::DecideIntents, intents::decide)

@@ -21,6 +21,18 @@ pub(crate) struct Monster {
 
 state!(Monster { monster, team, hp, max_hp, x, y, z });
 
+/// All monsters have the same components, so bevy keeps them in one table. Reading its columns as
+/// slices is several times faster than looking entities up.
+#[inline(always)]
+pub(crate) fn only_table<T, E: std::fmt::Debug>(
+    tables: Result<impl Iterator<Item = T>, E>,
+) -> Option<T> {
+    let mut tables = tables.expect("monsters are stored in tables");
+    let table = tables.next();
+    debug_assert!(tables.next().is_none(), "monsters differ in their components");
+    table
+}
+
 impl Monster {
     /// `floor(100 * hp / max_hp)`, which is what "weakest" compares.
     #[inline]

@@ -64,7 +64,10 @@ fn length_squared(sides: [u32; 3]) -> u64 {
 
 #[inline]
 pub(crate) fn distance_squared(from: Point, to: Point) -> u64 {
-    length_squared([0, 1, 2].map(|axis| from[axis].abs_diff(to[axis])))
+    // Each square fits in 64 bits, though only unsigned.
+    let [x, y, z] = [0, 1, 2]
+        .map(|axis| (i64::from(from[axis]) - i64::from(to[axis])).wrapping_pow(2).cast_unsigned());
+    x.saturating_add(y).saturating_add(z)
 }
 
 /// One team's part of the seekers and of the candidates.

@@ -22,6 +22,11 @@ impl Cause<'_> {
         Self { source, target: None, skill: skill.name(), rolls: &[] }
     }
 
+    #[inline]
+    const fn unkept(source: Id) -> Self {
+        Self { source, target: None, skill: "", rolls: &[] }
+    }
+
     /// Names whom it was aimed at.
     #[inline]
     pub const fn aimed_at(self, target: Id) -> Self {
@@ -82,11 +87,14 @@ impl<D: Send + Sync + 'static> Diffs<D> {
 
     /// Hands over every diff as it was emitted, and empties the queue. That order follows storage,
     /// so use this only where it cannot matter, as in a sum.
-    #[inline]
+    #[inline(always)]
     pub fn merge(&mut self, mut apply: impl FnMut(&D, Cause)) {
         for batch in &self.batches[..=self.open] {
-            for (position, (_, diff)) in batch.diffs.iter().enumerate() {
-                apply(diff, batch.cause(position));
+            if batch.causes.is_empty() {
+                batch.diffs.iter().for_each(|(source, diff)| apply(diff, Cause::unkept(*source)));
+            } else {
+                (0..batch.diffs.len())
+                    .for_each(|position| apply(&batch.diffs[position].1, batch.cause(position)));
             }
         }
         self.clear();
@@ -161,7 +169,7 @@ impl<D> Batch<D> {
                 let rolls = &self.rolls[kept.rolls.clone()];
                 Cause { source, target: kept.target, skill: kept.skill, rolls }
             }
-            None => Cause { source, target: None, skill: "", rolls: &[] },
+            None => Cause::unkept(source),
         }
     }
 }
@@ -183,6 +191,12 @@ impl<D> Action<'_, D> {
     pub fn aim_at(&mut self, target: Id) -> &mut Self {
         self.target = Some(target);
         self
+    }
+
+    /// The same as [`Tick::keeps_causes`].
+    #[inline]
+    pub fn keeps_causes(&self) -> bool {
+        self.keeps_causes
     }
 
     /// Rolls one die, `1..=sides`, and notes it in the cause of the next diff.

@@ -48,13 +48,18 @@ impl Address {
     }
 
     /// An empty value adds nothing, so a new optional field leaves old hashes alone.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn term(self, value: &Value) -> u64 {
         match value {
             Value::None => 0,
             Value::Int(number) => mix(self.0 ^ number.cast_unsigned()),
-            Value::Text(text) => mix(!self.0 ^ xxh3_64(text.as_bytes())),
+            Value::Text(text) => self.text_term(text),
         }
+    }
+
+    #[inline(never)]
+    fn text_term(self, text: &str) -> u64 {
+        mix(!self.0 ^ xxh3_64(text.as_bytes()))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::{
     directory::Directory,
     hash,
     journal::Journal,
+    shortcuts::Handle,
     state::{Catalog, changed_cells},
 };
 
@@ -216,12 +217,12 @@ impl Ledger {
     }
 
     /// Carries out the tick's spawns and reshapes, and then its removals.
-    pub(crate) fn settle(world: &mut World, gone: &mut Vec<Entity>) {
-        let mut ledger = world.resource_mut::<Self>().into_inner();
+    pub(crate) fn settle(world: &mut World, handle: &Handle<Self>, gone: &mut Vec<Entity>) {
+        let mut ledger = handle.get(world);
         if !ledger.reshapes.is_empty() {
             let mut reshapes = mem::take(&mut ledger.reshapes);
             reshapes.apply(world);
-            ledger = world.resource_mut::<Self>().into_inner();
+            ledger = handle.get(world);
             ledger.reshapes = reshapes;
         }
         let Self { removals, directory, books, .. } = ledger;
@@ -238,7 +239,7 @@ impl Ledger {
             let lost = gone
                 .iter()
                 .fold(0u64, |sum, &entity| sum.wrapping_add(entity_hash(world, catalog, entity)));
-            let books = &mut world.resource_mut::<Self>().into_inner().books;
+            let books = &mut handle.get(world).books;
             books.entity_hash = books.entity_hash.wrapping_sub(lost);
         }
         for entity in gone.drain(..) {

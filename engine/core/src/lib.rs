@@ -99,6 +99,7 @@ mod replay;
 mod rules;
 mod scenario;
 mod setup;
+mod shortcuts;
 mod simulation;
 mod state;
 mod sweep;

@@ -13,6 +13,7 @@ use bevy_ecs::{
 use crate::{
     Diffs, Error, FieldInfo, Identity, Kind, Ledger, Result, Schema, Stage, State, Tick,
     dice::TickKey,
+    shortcuts::StraightExecutor,
     state::{Catalog, Part},
     tick::ITEMS_PER_TASK,
 };
@@ -31,8 +32,6 @@ pub struct Rules {
 impl Rules {
     pub(crate) fn new() -> Self {
         let mut schedule = Schedule::default();
-        // Any crate in the build can switch bevy's default to the threaded executor.
-        schedule.set_executor(SingleThreadedExecutor::new());
         schedule.set_build_settings(ScheduleBuildSettings {
             ambiguity_detection: LogLevel::Error,
             ..Default::default()
@@ -141,17 +140,29 @@ impl Rules {
             tracking: Default::default(),
             items_per_task: Some(ITEMS_PER_TASK),
         });
-        if let Err(cause) = schedule.initialize(&mut world) {
-            return Err(Error::broken_game(cause.to_string(schedule.graph(), &world)));
-        }
-        // Visiting every system for commands that none has is a tenth of a small tick.
-        let has_commands = schedule
-            .systems()
-            .is_ok_and(|mut systems| systems.any(|(_, system)| system.has_deferred()));
-        schedule.set_apply_final_deferred(has_commands);
+        prepare(&mut schedule, &mut world)?;
         scratch.extend(world.resource_entities().iter().map(|(component, _)| component));
         let schema = Arc::new(Schema::new(fields, Some(show_code)));
         world.insert_resource(Ledger::new(Arc::new(Catalog { schema, parts, scratch })));
         Ok((world, schedule))
     }
+}
+
+/// Builds the schedule, and names its executor: any crate in the build can switch bevy's default to
+/// the threaded one.
+fn prepare(schedule: &mut Schedule, world: &mut World) -> Result<()> {
+    let graph = schedule.graph();
+    let has_conditions = graph.systems.iter().any(|(_, _, conditions)| !conditions.is_empty())
+        || graph.system_sets.iter().any(|(_, _, conditions)| !conditions.is_empty());
+    if let Err(cause) = schedule.initialize(world) {
+        return Err(Error::broken_game(cause.to_string(schedule.graph(), world)));
+    }
+    let needs_upkeep =
+        |(_, system): (_, &ScheduleSystem)| system.has_deferred() || system.is_exclusive();
+    if has_conditions || schedule.systems().is_ok_and(|mut systems| systems.any(needs_upkeep)) {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    } else {
+        schedule.set_executor(StraightExecutor);
+    }
+    Ok(())
 }

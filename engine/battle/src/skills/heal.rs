@@ -5,10 +5,11 @@ use tickwright_core::prelude::*;
 use crate::{
     edges,
     formula::Formula,
-    intents::{self, Intent, Intents},
+    intents::{self, Intent},
     merge::Effect,
+    plan::Plan,
     reach::{Candidate, Rank, Search, Seeker},
-    roster::{Roster, Unit},
+    roster::{Roster, Teams, Unit},
 };
 
 pub(crate) const HEAL: Skill = Skill::new("heal");
@@ -38,6 +39,7 @@ struct Healers {
     /// Each healer, with the weakest wounded ally in its range.
     links: Vec<Seeker>,
     wounded: Vec<Candidate>,
+    teams: Teams,
 }
 
 fn heal_of<'a>(roster: &'a Roster, healer: &Seeker) -> (&'a Unit, &'a Heal) {
@@ -45,22 +47,21 @@ fn heal_of<'a>(roster: &'a Roster, healer: &Seeker) -> (&'a Unit, &'a Heal) {
     (unit, roster.species(unit).heal.as_ref().expect("only healers are linked"))
 }
 
-fn link(roster: Res<Roster>, healers: ResMut<Healers>) {
-    let Healers { links, wounded } = healers.into_inner();
-    let range = |healer: &Seeker| heal_of(&roster, healer).1.range;
+fn link(plan: Res<Plan>, healers: ResMut<Healers>) {
+    let (roster, Healers { links, wounded, teams }) = (&plan.roster, healers.into_inner());
+    let range = |healer: &Seeker| heal_of(roster, healer).1.range;
     links.clear();
-    for members in &roster.teams {
+    teams.sort(roster);
+    for members in teams.each(roster) {
         let first = links.len();
         wounded.clear();
-        for (&unit @ Unit { at, rank, .. }, position) in
-            roster.units[members.clone()].iter().zip(members.clone())
-        {
-            links.extend(roster.species(&unit).heal.as_ref().map(|_| Seeker {
-                at,
-                unit: position as u32,
-                found: Rank::NOBODY,
-            }));
-            wounded.extend((rank.hp_percent() < 100).then_some(Candidate { at, rank }));
+        for unit in members {
+            if roster.species(unit).heal.is_some() {
+                links.push(Seeker { at: unit.at, unit: unit.row, found: Rank::NOBODY });
+            }
+            if unit.rank.hp_percent() < 100 {
+                wounded.push(Candidate { at: unit.at, rank: unit.rank });
+            }
         }
         links[first..].sort_unstable_by_key(range);
         for alike in links[first..].chunk_by_mut(|one, other| range(one) == range(other)) {
@@ -70,23 +71,25 @@ fn link(roster: Res<Roster>, healers: ResMut<Healers>) {
     }
 }
 
-fn decide(roster: Res<Roster>, mut healers: ResMut<Healers>, mut intents: ResMut<Intents>) {
+fn decide(plan: ResMut<Plan>, mut healers: ResMut<Healers>) {
+    let Plan { roster, intents, .. } = plan.into_inner();
     healers.links.retain(|healer| {
-        i64::from(healer.found.hp_percent()) < heal_of(&roster, healer).1.below.into()
+        i64::from(healer.found.hp_percent()) < heal_of(roster, healer).1.below.into()
     });
-    healers.links.iter().for_each(|healer| intents.0[healer.unit as usize] = Intent::Other);
+    healers.links.iter().for_each(|healer| intents[healer.unit as usize] = Intent::Other);
 }
 
 fn execute(
     tick: Res<Tick>,
-    roster: Res<Roster>,
+    plan: Res<Plan>,
     healers: Res<Healers>,
     mut effects: ResMut<Diffs<Effect>>,
 ) {
     for healer in &healers.links {
-        let ((unit, heal), patient) = (heal_of(&roster, healer), Id::new(healer.found.id()));
+        let ((unit, heal), patient) =
+            (heal_of(&plan.roster, healer), plan.roster.ranked(healer.found));
         let mut action = effects.act(&tick, &unit.identity, HEAL);
         let amount = heal.amount.total(|sides| action.roll(sides));
-        action.aim_at(patient).emit(Effect::hp(patient, amount));
+        action.aim_at(patient.identity.id).emit(Effect::hp(patient, amount));
     }
 }

@@ -10,19 +10,10 @@ pub(crate) mod regeneration;
 
 use tickwright_core::prelude::*;
 
-use crate::{
-    intents::{Intent, Intents},
-    merge::Effect,
-    roster::Roster,
-};
+use crate::{intents::Intent, merge::Effect, plan::Plan};
 
-pub(crate) fn execute(
-    tick: Res<Tick>,
-    roster: Res<Roster>,
-    intents: Res<Intents>,
-    mut effects: ResMut<Diffs<Effect>>,
-) {
-    let (tick, roster, intents) = (&*tick, &*roster, &intents.0[..]);
+pub(crate) fn execute(tick: Res<Tick>, plan: Res<Plan>, mut effects: ResMut<Diffs<Effect>>) {
+    let (tick, Plan { roster, intents, .. }) = (&*tick, &*plan);
     effects.for_each(
         tick,
         intents.len(),
@@ -49,12 +40,10 @@ pub(crate) fn execute(
                 Intent::Other => None,
             };
             if let Some((skill, weapon, enemy)) = attack {
-                let enemy = roster.ranked(enemy);
                 attack::strike(
                     effects.act(tick, &unit.identity, skill),
                     weapon,
-                    enemy,
-                    roster.species(enemy),
+                    roster.ranked(enemy),
                 );
             }
             regeneration::regenerate(

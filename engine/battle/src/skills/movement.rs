@@ -13,7 +13,7 @@ const STOP_SHORT_FEET: i64 = 5;
 pub(crate) fn approach(mut action: Action<Effect>, unit: &Unit, species: &Species, enemy: &Unit) {
     let step = step(unit.at, enemy.at, species.speed);
     if step != [0, 0] {
-        action.aim_at(enemy.identity.id).emit(Effect::step(unit.identity.id, step));
+        action.aim_at(enemy.identity.id).emit(Effect::step(unit, step));
     }
 }
 

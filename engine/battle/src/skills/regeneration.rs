@@ -9,6 +9,6 @@ pub(crate) const REGENERATE: Skill = Skill::new("regenerate");
 #[inline(always)]
 pub(crate) fn regenerate(mut action: Action<Effect>, unit: &Unit, species: &Species) {
     if species.regen > 0 {
-        action.emit(Effect::hp(unit.identity.id, species.regen.into()));
+        action.emit(Effect::hp(unit, species.regen.into()));
     }
 }

@@ -15,6 +15,7 @@ use crate::{
     controller::{AnyPlayers, Players, check_count},
     dice::TickKey,
     hash,
+    shortcuts::Handle,
     state::Catalog,
 };
 
@@ -27,12 +28,14 @@ pub struct Simulation {
     world: World,
     schedule: Schedule,
     catalog: Arc<Catalog>,
+    ledger_handle: Handle<Ledger>,
+    tick_handle: Handle<Tick>,
     players: Option<Box<dyn AnyPlayers>>,
     seed: u64,
     tick: u64,
     outcome: Option<Outcome>,
     tracking: Tracking,
-    /// Whether no tick has run since the world was spawned or restored.
+    /// Mirrors [`Tick::is_fresh`], which spares most ticks a second visit to the resource.
     fresh: bool,
     /// The last tick's inputs; kept only while tracking.
     inputs: Vec<(Seat, String)>,
@@ -74,10 +77,12 @@ impl Simulation {
         game.rules(&mut rules);
         let players = game.players();
         players.iter().for_each(|players| players.install(&mut rules.world));
-        let (world, schedule) = rules.build(game.show_code())?;
+        let (mut world, schedule) = rules.build(game.show_code())?;
         let mut simulation = Self {
             scenario: scenario.clone(),
             catalog: world.resource::<Ledger>().catalog.clone(),
+            ledger_handle: Handle::new(&mut world),
+            tick_handle: Handle::new(&mut world),
             world,
             schedule,
             players,
@@ -110,7 +115,7 @@ impl Simulation {
 
     /// Leaves a world with no entities, and default resources.
     fn clear(&mut self, seed: u64) {
-        let ledger = self.world.resource_mut::<Ledger>().into_inner();
+        let ledger = self.ledger_handle.get(&mut self.world);
         self.entities.extend(ledger.directory.iter().map(|(_, entity)| entity));
         ledger.directory.clear();
         (ledger.next_id, ledger.outcome) = (0, None);
@@ -126,6 +131,7 @@ impl Simulation {
         }
         self.players.iter_mut().for_each(|players| players.restart(seed));
         self.inputs.clear();
+        self.tick_handle.get(&mut self.world).fresh = true;
         (self.seed, self.tick, self.outcome, self.fresh) = (seed, 0, None, true);
     }
 
@@ -140,7 +146,7 @@ impl Simulation {
     fn resume_tracking(&mut self) {
         if self.tracking != Tracking::Off {
             let entity_hash = self.ledger().recompute_entity_hash(&self.world);
-            let books = &mut self.world.resource_mut::<Ledger>().into_inner().books;
+            let books = &mut self.ledger_handle.get(&mut self.world).books;
             books.entity_hash = entity_hash;
             books.journal.clear();
         }
@@ -222,21 +228,23 @@ impl Simulation {
 
     fn run_stages(&mut self) {
         self.tick += 1;
-        let tick = self.world.resource_mut::<Tick>().into_inner();
+        let tick = self.tick_handle.get(&mut self.world);
         (tick.number, tick.key) = (self.tick, TickKey::new(self.seed, self.tick));
-        tick.fresh = std::mem::take(&mut self.fresh);
         if self.tracking != Tracking::Off {
-            let books = &mut self.world.resource_mut::<Ledger>().into_inner().books;
+            let books = &mut self.ledger_handle.get(&mut self.world).books;
             books.journal.clear();
             books.edits = 0;
         }
 
         self.schedule.run(&mut self.world);
 
-        let ledger = self.world.resource_mut::<Ledger>().into_inner();
+        if std::mem::take(&mut self.fresh) {
+            self.tick_handle.get(&mut self.world).fresh = false;
+        }
+        let ledger = self.ledger_handle.get(&mut self.world);
         self.outcome = ledger.outcome.take();
         if ledger.has_pending() {
-            Ledger::settle(&mut self.world, &mut self.entities);
+            Ledger::settle(&mut self.world, &self.ledger_handle, &mut self.entities);
             self.count_settle();
         }
         if self.outcome.is_none() && self.tick >= self.scenario.max_ticks() {
