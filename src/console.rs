@@ -7,7 +7,7 @@ use std::{
     io::{self, BufWriter, Stdout, Write},
 };
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstream::AutoStream;
 use anstyle::Style;
 use serde::Serialize;
@@ -105,16 +105,16 @@ fn render(problem: &Problem) -> String {
     };
     let mut group = Group::with_title(Level::ERROR.primary_title(title));
     if let Some(place) = &problem.place {
-        // The excerpt may start in mid-line, so the column is given apart from it.
-        let origin =
-            Origin::path(file.unwrap_or_default()).line(place.line).char_column(place.column);
         let harmless = |text: &str| text.split('\t').map(printable).collect::<Vec<_>>().join("\t");
-        let underline = harmless(&place.excerpt[..place.underline.start]).len()
-            ..harmless(&place.excerpt[..place.underline.end]).len();
-        let snippet = Snippet::source(harmless(&place.excerpt)).line_start(place.line).fold(false);
-        group = group
-            .element(origin)
-            .element(snippet.annotation(AnnotationKind::Primary.span(underline)));
+        let (before, rest) = place.excerpt.split_at(place.underline.start);
+        let (marked, after) = rest.split_at(place.underline.len());
+        // Blanks stand in for the start of a very long line, so that the column comes out right.
+        let before = " ".repeat((place.column - 1).saturating_sub(before.chars().count()))
+            + &harmless(before);
+        let marked = harmless(marked);
+        let underline = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+        let snippet = Snippet::source(before + &marked + &harmless(after));
+        group = group.element(snippet.line_start(place.line).path(file).annotation(underline));
     }
     let help = problem.help.iter().map(|help| Level::HELP.message(printable(help).into_owned()));
     Renderer::styled().render(&[group.elements(help)])

@@ -160,6 +160,7 @@ impl Baseline {
     }
 
     fn link_by_search(&mut self) {
+        assert_eq!(self.teams.len(), 2, "the baseline searches between two armies only");
         self.candidates.clear();
         self.candidates
             .extend(self.units.iter().map(|unit| Candidate { at: unit.at, rank: unit.rank }));

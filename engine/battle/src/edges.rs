@@ -89,13 +89,7 @@ impl Edges {
     #[inline(never)]
     fn link_armies(&mut self, roster: &Roster, task_size: usize) {
         self.teams.sort(roster);
-        self.candidates.clear();
-        self.parts.clear();
-        for members in self.teams.each(roster) {
-            let first = self.candidates.len();
-            self.candidates.extend(members.map(|unit| Candidate { at: unit.at, rank: unit.rank }));
-            self.parts.push(Team { seekers: 0..0, candidates: first..self.candidates.len() });
-        }
+        self.list_candidates(roster);
         self.link_moves(roster);
 
         let melee = Search { radius_squared: MELEE_RADIUS_SQUARED, task_size };
@@ -104,6 +98,9 @@ impl Edges {
             .iter()
             .for_each(|seeker| self.links[seeker.unit as usize].melee = seeker.found);
 
+        if self.parts.len() > 2 {
+            self.list_candidates(roster);
+        }
         let ranged = Search { radius_squared: RANGED_RADIUS_SQUARED, task_size };
         self.search(roster, ranged, |unit, links| {
             links.melee == Rank::NOBODY && roster.species(unit).ranged.is_some()
@@ -111,6 +108,16 @@ impl Edges {
         self.seekers
             .iter()
             .for_each(|seeker| self.links[seeker.unit as usize].ranged = seeker.found);
+    }
+
+    fn list_candidates(&mut self, roster: &Roster) {
+        self.candidates.clear();
+        self.parts.clear();
+        for members in self.teams.each(roster) {
+            let first = self.candidates.len();
+            self.candidates.extend(members.map(|unit| Candidate { at: unit.at, rank: unit.rank }));
+            self.parts.push(Team { seekers: 0..0, candidates: first..self.candidates.len() });
+        }
     }
 
     /// Everybody's weakest enemy is the weakest unit of all, except on that unit's own team.

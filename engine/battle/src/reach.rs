@@ -88,9 +88,10 @@ pub(crate) struct Search {
 const LEAF_PAIRS: usize = 192;
 
 impl Search {
-    /// Finds each seeker's weakest candidate of another team. The slices hold `teams` end to end.
+    /// Finds each seeker's weakest candidate of another team. The slices hold `teams` end to end;
+    /// with more than two, they no longer do afterwards.
     ///
-    /// Each half of the teams searches the other half, and then itself, so a thousand teams cost ten
+    /// Each half of the teams searches itself, and then the other half, so a thousand teams cost ten
     /// passes and not a thousand.
     pub(crate) fn among_enemies(
         self,
@@ -107,15 +108,16 @@ impl Search {
             seekers.split_at_mut(right[0].seekers.start - left[0].seekers.start);
         let (left_candidates, right_candidates) =
             candidates.split_at_mut(right[0].candidates.start - left[0].candidates.start);
-        both(
-            is_large,
-            || self.among(left_seekers, right_candidates),
-            || self.among(right_seekers, left_candidates),
-        );
+        // The halves go first, because a search mixes up the teams in its slices.
         both(
             is_large && teams.len() > 3,
             || self.among_enemies(left, left_seekers, left_candidates),
             || self.among_enemies(right, right_seekers, right_candidates),
+        );
+        both(
+            is_large,
+            || self.among(left_seekers, right_candidates),
+            || self.among(right_seekers, left_candidates),
         );
     }
 

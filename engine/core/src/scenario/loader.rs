@@ -124,6 +124,28 @@ impl<'a> Loader<'a> {
         if let Disk::Under(folder) = self.disk { Some(folder) } else { None }
     }
 
+    /// A bare word that `--set` added may be an enum's variant or text, and only reading tells.
+    /// If `span` is such a word, puts it in quotes.
+    pub(super) fn quote_override(&mut self, span: Range<usize>) -> bool {
+        let is_added = self
+            .splices
+            .iter()
+            .any(|splice| splice.span.end == span.end && splice.span.start <= span.start);
+        if !is_added || self.text[span.clone()].contains(['"', '\\', '(', '[', '{']) {
+            return false;
+        }
+        self.text.insert(span.end, '"');
+        self.text.insert(span.start, '"');
+        for offset in self
+            .splices
+            .iter_mut()
+            .flat_map(|splice| [&mut splice.span.start, &mut splice.span.end])
+        {
+            *offset += if *offset >= span.end { 2 } else { 0 };
+        }
+        outline::parse(&self.text).map(|root| self.root = root).is_ok()
+    }
+
     pub(super) fn report_at(&mut self, span: Range<usize>, mut problem: Problem) {
         if let Some(splice) = self.splices.iter().rfind(|splice| splice.span.contains(&span.start))
         {

@@ -59,7 +59,7 @@ fn edit(assignment: &str, root: &Node, text: &str) -> Result<(Range<usize>, Stri
         })?;
     let Followed { node, rest } = root.follow(text, path);
     if rest.is_empty() {
-        let replaces_text = text[node.span.clone()].ends_with('"');
+        let replaces_text = text[node.span.clone()].trim_end_matches('#').ends_with('"');
         return Ok((node.span.clone(), as_ron(value, replaces_text)?));
     }
 

@@ -80,12 +80,18 @@ pub(super) fn deserialize<T: DeserializeOwned>(loader: &mut Loader) -> Option<T>
     let mut ignored = Vec::new();
     let result =
         serde_ignored::deserialize(&mut deserializer, |path| ignored.push(path.to_string()));
+    let offset = text.len() - deserializer.remainder().len();
+    if let (Err(RonError::ExpectedString), Some(node)) =
+        (&result, loader.root.around(offset).last())
+        && loader.quote_override(node.span.clone())
+    {
+        return deserialize(loader);
+    }
     for path in ignored {
         // serde_ignored writes `?` for a wrapper, which paths do not mention.
         let path = path.replace(".?", "");
         loader.report(&path, Problem::new(format!("unknown field `{path}`")));
     }
-    let offset = text.len() - deserializer.remainder().len();
     result
         .map_err(|error| {
             let (span, problem) = explain(&error, offset, &loader.root, &loader.text);
