@@ -1,0 +1,1 @@
+//! Redcode source to a [`Warrior`](crate::Warrior).
