@@ -7,5 +7,5 @@ mod settings;
 mod warrior;
 
 pub use instruction::{Instruction, Mode, Modifier, Opcode};
-pub use settings::Settings;
+pub use settings::{Settings, SettingsError};
 pub use warrior::Warrior;
