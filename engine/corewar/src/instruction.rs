@@ -1,5 +1,7 @@
 //! One Redcode instruction and its parts.
 
+use std::fmt;
+
 /// What an instruction does. Numbered as pMARS numbers them, which its `-f` seed depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u8)]
@@ -175,4 +177,30 @@ impl Instruction {
         a: 0,
         b: 0,
     };
+
+    /// The A and B fields as people read them: above half the core size, they are negative.
+    pub fn signed_fields(self, core_size: u32) -> [i64; 2] {
+        [self.a, self.b].map(|field| {
+            i64::from(field) - if field > core_size / 2 { i64::from(core_size) } else { 0 }
+        })
+    }
+
+    /// Displays with [signed fields](Self::signed_fields): `JMP.B $-1, $0`, not `JMP.B $7999, $0`.
+    pub fn signed(self, core_size: u32) -> impl fmt::Display {
+        fmt::from_fn(move |f| self.write(f, self.signed_fields(core_size)))
+    }
+
+    fn write(self, f: &mut fmt::Formatter<'_>, [a, b]: [i64; 2]) -> fmt::Result {
+        let (opcode, modifier) = (self.opcode.name(), self.modifier.name());
+        let (a_mode, b_mode) = (self.a_mode.symbol(), self.b_mode.symbol());
+        f.pad(&format!("{opcode}.{modifier} {a_mode}{a}, {b_mode}{b}"))
+    }
+}
+
+/// One line of Redcode, such as `MOV.I $0, $1`, with the fields as stored.
+/// [`parse_instruction`](crate::assembler::parse_instruction) reads it back.
+impl fmt::Display for Instruction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, [self.a.into(), self.b.into()])
+    }
 }
