@@ -9,6 +9,17 @@ const FIELD_BITS: u32 = 25;
 /// The largest core whose every cell [`Instruction::pack`] can hold: 33,554,432 cells.
 pub const MAX_PACKED_CORE_SIZE: u32 = 1 << FIELD_BITS;
 
+/// The value of an enum with this number, or else its first. Unlike indexing, a `match` compiles
+/// to a cast, and to nothing if the value goes unused.
+macro_rules! numbered {
+    ($type:ty, $number:expr, $($known:literal)*) => {
+        match $number {
+            $($known => const { <$type>::ALL[$known] },)*
+            _ => const { <$type>::ALL[0] },
+        }
+    };
+}
+
 /// Everything in an instruction but its numbers: from the top, 5 bits of opcode and 3 each of
 /// modifier, A mode and B mode.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,22 +38,33 @@ impl Kind {
 
     #[inline(always)]
     pub const fn opcode(self) -> Opcode {
-        numbered(Opcode::ALL, self.0 >> 9)
+        numbered!(Opcode, self.0 >> 9, 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18)
     }
 
     #[inline(always)]
     pub const fn modifier(self) -> Modifier {
-        numbered(Modifier::ALL, self.0 >> 6 & 7)
+        numbered!(Modifier, self.0 >> 6 & 7, 1 2 3 4 5 6)
     }
 
     #[inline(always)]
     pub const fn a_mode(self) -> Mode {
-        numbered(Mode::ALL, self.0 >> 3 & 7)
+        Mode::ALL[self.0 as usize >> 3 & 7]
     }
 
     #[inline(always)]
     pub const fn b_mode(self) -> Mode {
-        numbered(Mode::ALL, self.0 & 7)
+        Mode::ALL[self.0 as usize & 7]
+    }
+
+    /// The opcode and modifier, as opcode * 8 + modifier.
+    #[inline(always)]
+    pub fn operation(self) -> u16 {
+        self.0 >> 6
+    }
+
+    #[inline(always)]
+    pub fn with_operation(self, operation: u16) -> Self {
+        Self(operation << 6 | self.0 & 0o77)
     }
 
     #[inline(always)]
@@ -56,12 +78,6 @@ impl Kind {
         let numbers = u64::from(b) << FIELD_BITS | u64::from(a);
         (numbers << KIND_BITS | u64::from(self.0 ^ Self::EMPTY.0)).cast_signed()
     }
-}
-
-/// Clamps rather than panics, so that a decoded part that nobody uses costs nothing.
-#[inline(always)]
-const fn numbered<T: Copy, const N: usize>(values: [T; N], number: u16) -> T {
-    values[if (number as usize) < N { number as usize } else { N - 1 }]
 }
 
 impl Instruction {
@@ -85,25 +101,27 @@ impl Instruction {
 }
 
 /// One of a cell's two numbers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Field {
     A,
     B,
 }
 
-/// An instruction as the interpreter keeps it: its numbers, its [`Kind`], and its handler.
-pub(super) trait Cell: Copy + Eq {
-    /// What an interpreter indexes: a type that spares it bounds checks, where there is one.
-    type Core: ?Sized;
+impl Field {
+    #[inline(always)]
+    pub fn other(self) -> Self {
+        if self == Self::A { Self::B } else { Self::A }
+    }
+}
 
-    fn core(cells: &mut [Self]) -> &mut Self::Core;
-    fn at(core: &mut Self::Core, address: u32) -> &mut Self;
+/// An instruction as the interpreter keeps it: its numbers, its [`Kind`], and its handler.
+pub(super) trait Cell: Copy + Eq + 'static {
     fn from_parts(parts: [u32; 4]) -> Self;
-    fn part(&self, index: usize) -> u32;
-    fn set(&mut self, field: Field, value: u32);
+    fn part(&self, index: usize) -> usize;
+    fn set(&mut self, field: Field, value: usize);
 
     #[inline(always)]
-    fn get(&self, field: Field) -> u32 {
+    fn get(&self, field: Field) -> usize {
         self.part(field as usize)
     }
 
@@ -125,46 +143,34 @@ pub(super) trait Cell: Copy + Eq {
 
     #[inline(always)]
     fn decode(&self) -> Instruction {
-        self.kind().with_numbers(self.get(Field::A), self.get(Field::B))
+        self.kind().with_numbers(self.get(Field::A) as u32, self.get(Field::B) as u32)
     }
 
     #[inline(always)]
     fn pack(&self) -> i64 {
-        self.kind().pack(self.get(Field::A), self.get(Field::B))
+        self.kind().pack(self.get(Field::A) as u32, self.get(Field::B) as u32)
     }
 }
 
-/// The largest core of [`Narrow`] cells. That many are always allocated, so any `u16` indexes them.
-pub(super) const NARROW_CORE_SIZE: usize = 1 << 16;
+/// The largest core of [`Narrow`] cells.
+pub(super) const NARROW_CORE_SIZE: u32 = 1 << 16;
 
-/// An array rather than a struct, so that a zeroed core comes untouched from the allocator.
+/// Eight bytes, so that `MOV.I` is one load and one store.
 pub(super) type Narrow = [u16; 4];
 
 impl Cell for Narrow {
-    type Core = [Self; NARROW_CORE_SIZE];
-
-    #[inline(always)]
-    fn core(cells: &mut [Self]) -> &mut Self::Core {
-        cells.try_into().expect("a narrow core is allocated at its largest size")
-    }
-
-    #[inline(always)]
-    fn at(core: &mut Self::Core, address: u32) -> &mut Self {
-        &mut core[usize::from(address as u16)]
-    }
-
     #[inline(always)]
     fn from_parts(parts: [u32; 4]) -> Self {
         parts.map(|part| part as u16)
     }
 
     #[inline(always)]
-    fn part(&self, index: usize) -> u32 {
+    fn part(&self, index: usize) -> usize {
         self[index].into()
     }
 
     #[inline(always)]
-    fn set(&mut self, field: Field, value: u32) {
+    fn set(&mut self, field: Field, value: usize) {
         self[field as usize] = value as u16;
     }
 }
@@ -172,30 +178,18 @@ impl Cell for Narrow {
 pub(super) type Wide = [u32; 4];
 
 impl Cell for Wide {
-    type Core = [Self];
-
-    #[inline(always)]
-    fn core(cells: &mut [Self]) -> &mut Self::Core {
-        cells
-    }
-
-    #[inline(always)]
-    fn at(core: &mut Self::Core, address: u32) -> &mut Self {
-        &mut core[address as usize]
-    }
-
     #[inline(always)]
     fn from_parts(parts: [u32; 4]) -> Self {
         parts
     }
 
     #[inline(always)]
-    fn part(&self, index: usize) -> u32 {
-        self[index]
+    fn part(&self, index: usize) -> usize {
+        self[index] as usize
     }
 
     #[inline(always)]
-    fn set(&mut self, field: Field, value: u32) {
-        self[field as usize] = value;
+    fn set(&mut self, field: Field, value: usize) {
+        self[field as usize] = value as u32;
     }
 }

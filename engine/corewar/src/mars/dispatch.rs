@@ -1,125 +1,165 @@
-//! The interpreter's loop: take a process, run its cell, queue what is left of it.
+//! The interpreter's loops: take a process, run its cell, queue what is left of it.
+//!
+//! All of them run [`Machine::execute`]. The general loop decodes each instruction as it runs. The
+//! tuned loops jump to a copy compiled for the instruction's kind, and look that handler up a step
+//! early, so that the processor finds out sooner when it has guessed the jump wrongly.
+
+#![expect(unsafe_code, reason = "the loops keep the promises that `Lap` asks for")]
 
 use std::hint::cold_path;
 
-use super::cell::Cell;
-use super::handlers::{HANDLERS, with_handler_numbers};
+use super::cell::{Cell, Kind};
+use super::handlers::{ALL_HANDLERS, HANDLERS, select_handler};
+use super::lap::Lap;
 use super::observer::{Fate, Observer};
-use super::pspace::PSpaces;
+use super::rare::execute_rare;
 use super::schedule::Schedule;
-use super::step::{Limits, Machine};
+use super::step::Machine;
 
-/// Why [`run`] returned.
+/// Where a loop stopped: after the steps asked for, at a death, or at the end of a lap.
 pub(super) struct Pause {
-    pub steps: u64,
+    pub steps: usize,
+    /// The seat that moves next.
+    pub turn: u8,
     /// Whether the last step killed its warrior.
     pub death: bool,
 }
 
-/// [`run`] with no observer and no limits, and with code of its own for each common instruction.
-#[inline(never)]
-pub(super) fn run_tuned<C: Cell>(
-    cells: &mut [C],
-    size: u32,
-    pspaces: &mut PSpaces,
-    schedule: &mut Schedule,
-    max_steps: u64,
-) -> Pause {
-    let machine =
-        Machine::<C, ()> { core: C::core(cells), size, limits: None, pspaces, observer: &mut () };
-    run::<C, (), true>(machine, schedule, max_steps)
-}
-
-/// [`run`] for any observer and limits. It decodes each instruction, and so is quick to compile.
+/// Takes up to `max_steps`, for any observer, limits and number of warriors.
 #[inline(never)]
 pub(super) fn run_general<C: Cell, O: Observer>(
-    cells: &mut [C],
-    size: u32,
-    limits: Option<Limits>,
-    pspaces: &mut PSpaces,
-    schedule: &mut Schedule,
-    max_steps: u64,
-    observer: &mut O,
-) -> Pause {
-    let machine = Machine { core: C::core(cells), size, limits, pspaces, observer };
-    run::<C, O, false>(machine, schedule, max_steps)
-}
-
-/// Takes steps until `max_steps` are taken, a warrior dies, or the cursor is at the ring's end.
-#[inline(always)]
-fn run<C: Cell, O: Observer, const TUNED: bool>(
     mut machine: Machine<C, O>,
     schedule: &mut Schedule,
     max_steps: u64,
 ) -> Pause {
-    let (ring, seats) = (&mut schedule.ring[..], &mut *schedule.seats);
-    let mask = ring.len() - 1;
-    let stride = schedule.seated as u32;
-    let max_span = schedule.max_processes * stride;
-    let (first, mut turn) = (schedule.cursor, schedule.turn);
-    let end = (first as u64).saturating_add(max_steps).min(ring.len() as u64) as usize;
-    // These let the compiler drop the bounds checks below.
-    assert!(machine.size > 0 && end <= ring.len());
-
-    let mut cursor = first;
+    let (mut lap, seats, mut turn) = schedule.lap(max_steps);
     let mut death = false;
-    'steps: while cursor < end {
-        let here = ring[cursor];
+    while !death && !lap.is_done() {
         let seat = &mut seats[usize::from(turn)];
-        let back = cursor.wrapping_add(seat.span as usize);
-        turn = seat.next;
-        cursor += 1;
-
-        // Repeated in each handler, where the fate is mostly a constant.
-        macro_rules! step {
-            ($kind:expr) => {
-                match machine.execute($kind, here, seat) {
-                    Fate::Continues(next) => {
-                        ring[back & mask] = next;
-                        machine.observer.ends(Fate::Continues(next));
-                    }
-                    Fate::Splits { next, child } => {
-                        ring[back & mask] = next;
-                        if seat.span < max_span {
-                            ring[back.wrapping_add(stride as usize) & mask] = child;
-                            seat.span = seat.span.wrapping_add(stride);
-                            machine.observer.ends(Fate::Splits { next, child });
-                        } else {
-                            machine.observer.ends(Fate::Continues(next));
-                        }
-                    }
-                    Fate::Dies => {
-                        seat.span = seat.span.wrapping_sub(stride);
-                        machine.observer.ends(Fate::Dies);
-                        if seat.span == 0 {
-                            cold_path();
-                            death = true;
-                            break 'steps;
-                        }
-                    }
-                }
-            };
-        }
-        macro_rules! jump_to_handler {
-            ($($number:literal)*) => {
-                match machine.cell(here).handler() {
-                    $($number => {
-                        step!(const { HANDLERS[$number] });
-                        continue;
-                    })*
-                    _ => {}
-                }
-            };
-        }
-
-        if TUNED {
-            with_handler_numbers!(jump_to_handler);
-        }
-        let cell = machine.cell(here);
-        let (kind, instruction) = (cell.kind(), cell.decode());
-        machine.observer.executes(seat.warrior.into(), here, instruction);
-        step!(kind);
+        let here = lap.address();
+        let cell = *machine.cell(here);
+        machine.observer.executes(seat.warrior.into(), here as u32, cell.decode());
+        let (fate, _) = machine.execute(cell.kind(), here, &seat.warrior);
+        // SAFETY: the lap is not done, turns pass only among its seats, and a death ends the loop.
+        let fate = unsafe { lap.requeue(&mut seat.span, fate) };
+        machine.observer.ends(fate);
+        (death, turn) = (seat.span == 0, seat.next);
     }
-    (schedule.cursor, schedule.turn) = (cursor & mask, turn);
-    Pause { steps: (cursor - first) as u64, death }
+    Pause { steps: lap.steps_taken(), turn, death }
+}
+
+/// Takes up to `max_steps` among two or more warriors, with the first `HANDLER_COUNT` handlers.
+#[inline(never)]
+pub(super) fn run_melee<C: Cell, const LIMITED: bool, const HANDLER_COUNT: u8>(
+    machine: Machine<C, ()>,
+    schedule: &mut Schedule,
+    max_steps: u64,
+) -> Pause {
+    let limits = LIMITED.then(|| machine.limits.expect("this loop is for limited matches"));
+    let (lap, seats, mut turn) = schedule.lap(max_steps);
+    let mut tuned = Tuned::<C, HANDLER_COUNT>::new(Machine { limits, ..machine }, lap);
+    let mut death = false;
+    while !death && !tuned.lap.is_done() {
+        let seat = &mut seats[usize::from(turn)];
+        // SAFETY: the lap is not done, turns pass only among its seats, and a death ends the loop.
+        death = !unsafe { tuned.step(&mut seat.span, &seat.warrior) };
+        turn = seat.next;
+    }
+    Pause { steps: tuned.lap.steps_taken(), turn, death }
+}
+
+/// Takes an even number of steps, up to `max_steps`, between exactly two warriors with no limits.
+///
+/// Each warrior has its own copy of the handlers, and so its own branch predictions.
+#[inline(never)]
+pub(super) fn run_duel<C: Cell>(
+    machine: Machine<C, ()>,
+    schedule: &mut Schedule,
+    max_steps: u64,
+) -> Pause {
+    let (lap, seats, turn) = schedule.lap(max_steps);
+    let (first, second) = (usize::from(turn), usize::from(turn ^ 1));
+    let (mut first_span, mut second_span) = (seats[first].span, seats[second].span);
+    let mut tuned =
+        Tuned::<C, ALL_HANDLERS>::new(Machine { limits: None, ..machine }, lap.in_pairs());
+    // SAFETY: a lap in pairs that is not done has two steps left, these are the spans of its two
+    // seats, and a death ends the loop.
+    unsafe {
+        while !tuned.lap.is_done()
+            && tuned.step(&mut first_span, &seats[first].warrior)
+            && tuned.step(&mut second_span, &seats[second].warrior)
+        {}
+    }
+    (seats[first].span, seats[second].span) = (first_span, second_span);
+    let (turn, death) = (turn ^ u8::from(first_span == 0), first_span == 0 || second_span == 0);
+    Pause { steps: tuned.lap.steps_taken(), turn, death }
+}
+
+/// The state of a tuned loop. It needs two warriors, so that the next step's address is known.
+struct Tuned<'a, C: Cell, const HANDLER_COUNT: u8> {
+    machine: Machine<'a, C, ()>,
+    lap: Lap<'a>,
+    /// The address that the next step runs, and the handler of the cell there.
+    upcoming: usize,
+    handler: u8,
+}
+
+impl<'a, C: Cell, const HANDLER_COUNT: u8> Tuned<'a, C, HANDLER_COUNT> {
+    #[inline(always)]
+    fn new(mut machine: Machine<'a, C, ()>, lap: Lap<'a>) -> Self {
+        let upcoming = lap.address();
+        Self { handler: machine.cell(upcoming).handler(), machine, lap, upcoming }
+    }
+
+    /// Takes a warrior's turn, and tells whether it is still alive.
+    ///
+    /// # Safety
+    /// As for [`Lap::requeue`].
+    #[inline(always)]
+    unsafe fn step(&mut self, span: &mut usize, warrior: &u8) -> bool {
+        let (here, handler) = (self.upcoming, self.handler);
+        // SAFETY: the caller promises that the lap is not done.
+        self.upcoming = unsafe { self.lap.next_address() };
+        self.look_up_handler();
+
+        // Repeated in each handler, where the sort of fate is mostly a constant.
+        macro_rules! finish {
+            ($fate:expr) => {{
+                let fate = $fate;
+                // SAFETY: the caller's promise is the one that this call needs.
+                if unsafe { self.lap.requeue(span, fate) } == Fate::Dies && *span == 0 {
+                    cold_path();
+                    return false;
+                }
+                return true;
+            }};
+        }
+        macro_rules! run_handler {
+            ($number:literal) => {
+                if const { $number < HANDLER_COUNT } {
+                    finish!(self.execute(const { HANDLERS[$number] }, here, warrior))
+                }
+            };
+        }
+        select_handler!(handler, run_handler);
+        cold_path();
+        // Every `MOV.I` has a handler, so this cannot replace the upcoming cell.
+        finish!(execute_rare(&mut self.machine, here, *warrior))
+    }
+
+    #[cfg_attr(debug_assertions, inline(never))]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn execute(&mut self, kind: Kind, here: usize, warrior: &u8) -> Fate {
+        let (fate, replaced) = self.machine.execute(kind, here, warrior);
+        if replaced == Some(self.upcoming) {
+            cold_path();
+            self.look_up_handler();
+        }
+        fate
+    }
+
+    #[inline(always)]
+    fn look_up_handler(&mut self) {
+        self.handler = self.machine.cell(self.upcoming).handler();
+    }
 }

@@ -22,26 +22,27 @@ macro_rules! with_cells {
 pub(super) use with_cells;
 
 impl Memory {
-    /// A core that holds nothing meaningful until it is cleared.
+    /// An empty core.
     pub fn new(core_size: u32) -> Result<Self, MarsError> {
-        Ok(if core_size as usize <= NARROW_CORE_SIZE {
-            Self::Narrow(vec![[0; 4]; NARROW_CORE_SIZE])
+        Ok(if core_size <= NARROW_CORE_SIZE {
+            Self::Narrow(filled("core", core_size.into(), Cell::encode(Instruction::EMPTY))?)
         } else {
-            Self::Wide(filled("core", core_size.into(), [0; 4])?)
+            Self::Wide(filled("core", core_size.into(), Cell::encode(Instruction::EMPTY))?)
         })
     }
 
-    pub fn clear(&mut self, core_size: u32) {
-        with_cells!(self, cells => cells[..core_size as usize].fill(Cell::encode(Instruction::EMPTY)));
+    pub fn clear(&mut self) {
+        with_cells!(self, cells => cells.fill(Cell::encode(Instruction::EMPTY)));
     }
 
-    /// Copies `code` to `position`, wrapping around the end of the core.
-    pub fn load(&mut self, position: u32, code: &[Instruction], core_size: u32) {
+    /// Copies `code` to `position`, wrapping around the end of the core. The caller has checked
+    /// that its numbers are below the core size, which the interpreter relies on.
+    pub fn load(&mut self, position: u32, code: &[Instruction]) {
         with_cells!(self, cells => {
-            let mut address = position;
+            let mut address = position as usize;
             for &instruction in code {
-                cells[address as usize] = Cell::encode(instruction);
-                address = if address + 1 == core_size { 0 } else { address + 1 };
+                cells[address] = Cell::encode(instruction);
+                address = if address + 1 == cells.len() { 0 } else { address + 1 };
             }
         });
     }
@@ -51,7 +52,7 @@ impl Memory {
         with_cells!(self, cells => cells[address as usize].decode())
     }
 
-    pub fn pack_into(&self, packed: &mut Vec<i64>, core_size: u32) {
-        with_cells!(self, cells => packed.extend(cells[..core_size as usize].iter().map(Cell::pack)));
+    pub fn pack_into(&self, packed: &mut Vec<i64>) {
+        with_cells!(self, cells => packed.extend(cells.iter().map(Cell::pack)));
     }
 }

@@ -33,16 +33,23 @@
 //! - A death on the last step ends the round. With three or more alive, pMARS plays on, possibly
 //!   for ever.
 //! - `MUL` is exact in cores above 65,536 cells, where pMARS wraps at 32 bits.
+//! - Read and write limits fold as the ICWS'94 draft says: an indirect operand reads through the
+//!   pointer cell within the read limit, and writes through the one within the write limit. pMARS
+//!   uses one cell for both: the first for `@` and `*`, the second for `<`, `>`, `{` and `}`. The
+//!   two agree whenever the limits are equal.
 //! - `PIN 0` shares P-space only with other warriors that say `PIN 0`.
 
 mod cell;
 mod dispatch;
 mod error;
 mod handlers;
+mod lap;
 mod memory;
+mod modulus;
 mod observer;
 mod placement;
 mod pspace;
+mod rare;
 mod results;
 mod schedule;
 mod simulator;

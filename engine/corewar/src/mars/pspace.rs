@@ -30,8 +30,8 @@ impl PSpaces {
     }
 
     /// The index that a number in core stands for.
-    pub fn wrap(&self, number: u32) -> u32 {
-        number % self.size
+    pub fn wrap(&self, number: usize) -> u32 {
+        number as u32 % self.size
     }
 
     pub fn get(&self, warrior: usize, index: u32) -> u32 {

@@ -1,21 +1,22 @@
-//! Every warrior's process queue, interleaved in one ring.
+//! Every warrior's process queue, interleaved on one tape.
 //!
 //! Living warriors move in a fixed rotation, so the step on which a queued process will run is
-//! known when it is queued. The ring has a slot for each coming step, which holds the address to
-//! run. With `L` warriors seated, a warrior's queue is every `L`th slot; so one cursor is the head
-//! of all queues, and a duel and a melee run the same loop.
+//! known when it is queued. The tape has a slot for each coming step, which holds the address to
+//! run. With `L` warriors seated, a warrior's queue is every `L`th slot, and one cursor is the front
+//! of all queues. The tape does not wrap: after each lap, what is queued moves back to its start.
 
 use super::error::{MarsError, filled};
+use super::lap::Lap;
 use super::results::Survivors;
 
-/// The interpreter leaves its loop at the end of the ring, so a short ring would slow it down.
-const MIN_RING_LENGTH: u64 = 2048;
+/// The interpreter leaves its loop after each lap, so short laps would slow it down.
+const MIN_LAP_LENGTH: u64 = 2048;
 
 /// A warrior's place in the rotation.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Seat {
     /// Its processes times the number of seats: how far the back of its queue is from the front.
-    pub span: u32,
+    pub span: usize,
     /// The seat that moves after it.
     pub next: u8,
     pub warrior: u8,
@@ -26,10 +27,11 @@ pub(super) type Seats = [Seat; 256];
 
 #[derive(Clone)]
 pub(super) struct Schedule {
-    /// Its length is a power of two.
-    pub ring: Vec<u32>,
-    /// The slot of the next step.
-    pub cursor: usize,
+    tape: Vec<u32>,
+    /// The slot of the next step. It never passes `lap_length`, and the rest of the tape can hold
+    /// the longest queues.
+    cursor: usize,
+    lap_length: usize,
     /// The first `seated` are in use, in the order of a cycle.
     pub seats: Box<Seats>,
     pub seated: usize,
@@ -40,15 +42,29 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub fn new(warriors: usize, max_processes: u32) -> Result<Self, MarsError> {
-        const WHAT: &str = "process queues";
-        // The spare row takes the child that a `SPL` at the process limit writes and disowns.
-        let slots = warriors as u64 * (u64::from(max_processes) + 2);
-        if slots > u32::MAX.into() {
-            return Err(MarsError::OutOfMemory(WHAT));
+        let longest_span = warriors as u64 * u64::from(max_processes);
+        // Laps as long as the queues make rewinding cost at most one copied slot a step.
+        let lap_length = longest_span.max(MIN_LAP_LENGTH);
+        let tape = filled("process queues", lap_length + longest_span, 0)?;
+        let (lap_length, seats) = (lap_length as usize, Box::new([Seat::default(); 256]));
+        Ok(Self { tape, cursor: 0, lap_length, seats, seated: 0, turn: 0, max_processes })
+    }
+
+    /// Makes room for `max_steps`, or for fewer but at least two. Also gives the seats, and whose
+    /// turn it is.
+    #[inline(always)]
+    pub fn lap(&mut self, max_steps: u64) -> (Lap<'_>, &mut Seats, u8) {
+        if self.lap_length - self.cursor < 2 {
+            self.rewind();
         }
-        let ring = filled(WHAT, slots.next_power_of_two().max(MIN_RING_LENGTH), 0)?;
-        let seats = Box::new([Seat::default(); 256]);
-        Ok(Self { ring, cursor: 0, seats, seated: 0, turn: 0, max_processes })
+        let steps = max_steps.min((self.lap_length - self.cursor) as u64) as usize;
+        let (tape, seats) = (&mut self.tape[self.cursor..], &self.seats[..self.seated]);
+        (Lap::new(tape, steps, seats, self.max_processes), &mut self.seats, self.turn)
+    }
+
+    /// Moves past the steps of a lap.
+    pub fn advance(&mut self, steps: usize, turn: u8) {
+        (self.cursor, self.turn) = (self.cursor + steps, turn);
     }
 
     /// Seats these warriors, in the order of a cycle and with empty queues.
@@ -66,17 +82,15 @@ impl Schedule {
     }
 
     pub fn push(&mut self, seat: usize, address: u32) {
-        let slot = self.slot(self.wait(seat) + self.seats[seat].span as usize);
-        self.ring[slot] = address;
-        self.seats[seat].span += self.seated as u32;
+        let slot = self.front(seat) + self.seats[seat].span;
+        self.tape[slot] = address;
+        self.seats[seat].span += self.seated;
     }
 
     pub fn queue(&self, warrior: usize) -> impl ExactSizeIterator<Item = u32> {
-        let (wait, span) = match self.seat_of(warrior) {
-            Some(seat) => (self.wait(seat), self.seats[seat].span as usize),
-            None => (0, 0),
-        };
-        (wait..wait + span).step_by(self.seated.max(1)).map(|steps| self.ring[self.slot(steps)])
+        let (front, span) =
+            self.seat_of(warrior).map_or((0, 0), |seat| (self.front(seat), self.seats[seat].span));
+        (front..front + span).step_by(self.seated.max(1)).map(|slot| self.tape[slot])
     }
 
     pub fn survivors(&self) -> Survivors {
@@ -84,7 +98,7 @@ impl Schedule {
         Survivors(living.fold(0, |bits, seat| bits | 1 << seat.warrior))
     }
 
-    /// Drops the seat that has just moved, and closes the gaps that it leaves in the ring.
+    /// Drops the seat that has just moved, and closes the gaps that it leaves on the tape.
     pub fn unseat_last_mover(&mut self) {
         let before = self.seated;
         let after = before - 1;
@@ -96,18 +110,23 @@ impl Schedule {
 
         let mut rows = 0;
         for seat in &mut self.seats[..after] {
-            let processes = seat.span / before as u32;
-            seat.span = processes * after as u32;
-            rows = rows.max(processes as usize);
+            let processes = seat.span / before;
+            seat.span = processes * after;
+            rows = rows.max(processes);
         }
         // The last mover has the last slot of each row.
+        let tape = &mut self.tape[self.cursor..];
         for row in 1..rows {
             for column in 0..after {
-                let (from, to) =
-                    (self.slot(row * before + column), self.slot(row * after + column));
-                self.ring[to] = self.ring[from];
+                tape[row * after + column] = tape[row * before + column];
             }
         }
+    }
+
+    fn rewind(&mut self) {
+        let queued = self.seats[..self.seated].iter().map(|seat| seat.span).max().unwrap_or(0);
+        self.tape.copy_within(self.cursor..self.cursor + queued, 0);
+        self.cursor = 0;
     }
 
     fn link_seats(&mut self) {
@@ -116,13 +135,9 @@ impl Schedule {
         }
     }
 
-    /// The steps until `seat` moves.
-    fn wait(&self, seat: usize) -> usize {
+    /// The slot of the next step of `seat`.
+    fn front(&self, seat: usize) -> usize {
         let turn = usize::from(self.turn);
-        if seat >= turn { seat - turn } else { seat + self.seated - turn }
-    }
-
-    fn slot(&self, steps_ahead: usize) -> usize {
-        (self.cursor + steps_ahead) & (self.ring.len() - 1)
+        self.cursor + if seat >= turn { seat - turn } else { seat + self.seated - turn }
     }
 }

@@ -3,15 +3,16 @@
 use std::borrow::Borrow;
 use std::fmt;
 
-use super::dispatch::{Pause, run_general, run_tuned};
+use super::dispatch::{Pause, run_duel, run_general, run_melee};
 use super::error::{MarsError, ensure_below, reserved};
+use super::handlers::{ALL_HANDLERS, COMMON_HANDLERS};
 use super::memory::{Memory, with_cells};
 use super::observer::Observer;
 use super::placement::{Placer, Start};
 use super::pspace::PSpaces;
 use super::results::{Results, Survivors};
 use super::schedule::Schedule;
-use super::step::Limits;
+use super::step::{Limits, Machine};
 use crate::{Instruction, Opcode, Settings, Warrior};
 
 /// A core, its warriors, and the round that they are playing. It allocates only when it is made.
@@ -53,7 +54,6 @@ impl Mars {
         for (index, warrior) in warriors.iter().enumerate() {
             mars.copy_warrior(index, warrior.borrow())?;
         }
-        mars.memory.clear(settings.core_size);
         mars.reset();
         Ok(mars)
     }
@@ -124,11 +124,11 @@ impl Mars {
         let Settings { core_size, max_cycles, .. } = self.settings;
         let Start { positions, first_mover } = start;
         let order = (first_mover..positions.len()).chain(0..first_mover);
-        self.memory.clear(core_size);
+        self.memory.clear();
         self.schedule.seat(order.clone());
         for (seat, warrior) in order.enumerate() {
             let program = &self.programs[warrior];
-            self.memory.load(positions[warrior], &program.code, core_size);
+            self.memory.load(positions[warrior], &program.code);
             self.schedule.push(seat, (positions[warrior] + program.start) % core_size);
         }
         (self.first_mover, self.cycle, self.is_over) = (first_mover, 0, false);
@@ -138,15 +138,7 @@ impl Mars {
 
     /// Plays until `cycles` more cycles are complete, or the round is over.
     pub fn run(&mut self, cycles: u64) {
-        if self.limits().is_some() {
-            return self.run_observed(cycles, &mut ());
-        }
-        self.run_cycles(cycles, |mars, steps| {
-            let Self { settings, pspaces, schedule, .. } = mars;
-            with_cells!(&mut mars.memory, cells => {
-                run_tuned(cells, settings.core_size, pspaces, schedule, steps)
-            })
-        });
+        self.run_cycles(cycles, Self::take_tuned_steps);
     }
 
     /// [`Mars::run`], telling `observer` all that happens.
@@ -158,9 +150,8 @@ impl Mars {
     /// counts it as its first.
     pub fn step(&mut self, observer: &mut impl Observer) {
         if !self.is_over {
-            let turn = self.schedule.turn;
             let pause = self.take_steps(1, observer);
-            self.account_for(turn, pause);
+            self.account_for(pause);
         }
     }
 
@@ -254,33 +245,50 @@ impl Mars {
         }
     }
 
-    fn limits(&self) -> Option<Limits> {
-        let Settings { core_size, read_limit: read, write_limit: write, .. } = self.settings;
-        (read.min(write) < core_size).then_some(Limits { read, write })
+    fn take_steps(&mut self, steps: u64, observer: &mut impl Observer) -> Pause {
+        with_cells!(&mut self.memory, cells => {
+            let machine = Machine::new(cells, &self.settings, &mut self.pspaces, observer);
+            run_general(machine, &mut self.schedule, steps)
+        })
     }
 
-    fn take_steps(&mut self, steps: u64, observer: &mut impl Observer) -> Pause {
-        let (size, limits) = (self.settings.core_size, self.limits());
-        with_cells!(&mut self.memory, cells => {
-            run_general(cells, size, limits, &mut self.pspaces, &mut self.schedule, steps, observer)
-        })
+    /// [`Mars::take_steps`] unobserved, in the fastest loop that applies. To bound the compile
+    /// time, rarer settings get fewer handlers, or none.
+    fn take_tuned_steps(&mut self, steps: u64) -> Pause {
+        let Self { settings, memory, pspaces, schedule, .. } = self;
+        let (seated, observer) = (schedule.seated, &mut ());
+        match (memory, Limits::of(settings)) {
+            (Memory::Narrow(cells), limits) if seated >= 2 => {
+                let machine = Machine::new(cells, settings, pspaces, observer);
+                match limits {
+                    None if seated == 2 && steps >= 2 => run_duel(machine, schedule, steps),
+                    None => run_melee::<_, false, ALL_HANDLERS>(machine, schedule, steps),
+                    Some(_) => run_melee::<_, true, COMMON_HANDLERS>(machine, schedule, steps),
+                }
+            }
+            (Memory::Wide(cells), None) if seated >= 2 => {
+                let machine = Machine::new(cells, settings, pspaces, observer);
+                run_melee::<_, false, COMMON_HANDLERS>(machine, schedule, steps)
+            }
+            _ => self.take_steps(steps, observer),
+        }
     }
 
     fn run_cycles(&mut self, cycles: u64, mut take_steps: impl FnMut(&mut Self, u64) -> Pause) {
         let last_cycle = self.cycle.saturating_add(cycles);
         while !self.is_over && self.cycle < last_cycle {
-            let turn = self.schedule.turn;
             let steps = (last_cycle - self.cycle).saturating_mul(self.schedule.seated as u64);
-            let pause = take_steps(self, (steps - u64::from(turn)).min(self.budget));
-            self.account_for(turn, pause);
+            let pause = take_steps(self, (steps - u64::from(self.schedule.turn)).min(self.budget));
+            self.account_for(pause);
         }
     }
 
-    /// Charges for steps that began with the seat `turn`, and ends the round if they decided it.
-    fn account_for(&mut self, turn: u8, Pause { steps, death }: Pause) {
+    /// Charges for the steps just taken, and ends the round if they decided it.
+    fn account_for(&mut self, Pause { steps, turn, death }: Pause) {
         let seated = self.schedule.seated as u64;
-        self.cycle += (u64::from(turn) + steps) / seated;
-        self.budget -= steps;
+        self.cycle += (u64::from(self.schedule.turn) + steps as u64) / seated;
+        self.budget -= steps as u64;
+        self.schedule.advance(steps, turn);
         if death {
             // The dead warrior's share of the budget goes with it and, as in pMARS, one more step.
             self.budget = self.budget.saturating_sub(self.budget / seated + 1);

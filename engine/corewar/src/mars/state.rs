@@ -94,7 +94,7 @@ impl Mars {
         self.ensure_in_core("address", address)?;
         self.ensure_in_core("A field", instruction.a)?;
         self.ensure_in_core("B field", instruction.b)?;
-        self.memory.load(address, &[instruction], self.settings.core_size);
+        self.memory.load(address, &[instruction]);
         Ok(())
     }
 
@@ -110,7 +110,7 @@ impl Mars {
             u64::from(MAX_PACKED_CORE_SIZE) + 1,
         )?;
         packed.clear();
-        self.memory.pack_into(packed, core_size);
+        self.memory.pack_into(packed);
         Ok(())
     }
 

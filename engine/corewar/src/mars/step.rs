@@ -1,15 +1,15 @@
 //! What one instruction does: the only statement of Redcode's rules.
 //!
 //! Everything here is inlined, so a caller that passes a constant [`Kind`] gets code for that kind
-//! alone. Numbers stay below 2^30; the arithmetic is `wrapping_` only to drop overflow checks.
+//! alone. Debug builds share one copy instead, since the hundreds would take minutes to compile.
 
-use std::hint::{cold_path, select_unpredictable};
+use std::hint::cold_path;
 
 use super::cell::{Cell, Field, Kind};
+use super::modulus::Modulus;
 use super::observer::{Fate, Observer};
 use super::pspace::PSpaces;
-use super::schedule::Seat;
-use crate::{Mode, Modifier, Opcode};
+use crate::{Mode, Modifier, Opcode, Settings};
 
 /// How far an instruction can read and write.
 #[derive(Clone, Copy)]
@@ -18,10 +18,17 @@ pub(super) struct Limits {
     pub write: u32,
 }
 
+impl Limits {
+    /// The limits of a match, unless both reach the whole core.
+    pub fn of(settings: &Settings) -> Option<Self> {
+        let Settings { core_size, read_limit: read, write_limit: write, .. } = *settings;
+        (read.min(write) < core_size).then_some(Self { read, write })
+    }
+}
+
 /// Everything that a step can touch, but the process queues.
 pub(super) struct Machine<'a, C: Cell, O> {
-    pub core: &'a mut C::Core,
-    pub size: u32,
+    pub core: &'a mut [C],
     pub limits: Option<Limits>,
     pub pspaces: &'a mut PSpaces,
     pub observer: &'a mut O,
@@ -29,131 +36,100 @@ pub(super) struct Machine<'a, C: Cell, O> {
 
 /// An evaluated operand. Its two addresses differ only under read and write limits.
 #[derive(Clone, Copy)]
-pub(super) struct Operand<C> {
-    read_address: u32,
-    write_address: u32,
+struct Operand<C> {
+    read_address: usize,
+    write_address: usize,
     /// The cell at `read_address`, before any post-increment.
     copy: C,
+    /// The numbers of `copy`. Reading them apart spares the processor a wide load of a cell that
+    /// it has just written a part of, which would stall.
+    a: usize,
+    b: usize,
 }
 
-/// Runs `$body` on each pair of source and target fields that `$modifier` selects, and joins the
-/// results with `&`. A macro, because a closure cannot be forced inline.
-macro_rules! for_pairs {
-    ($modifier:expr, |$from:pat_param, $to:pat_param| $body:expr) => {
-        match $modifier {
-            Modifier::A => for_pairs!(@ $from, $to, $body, A A),
-            Modifier::B => for_pairs!(@ $from, $to, $body, B B),
-            Modifier::AB => for_pairs!(@ $from, $to, $body, A B),
-            Modifier::BA => for_pairs!(@ $from, $to, $body, B A),
-            Modifier::F | Modifier::I => for_pairs!(@ $from, $to, $body, A A, B B),
-            Modifier::X => for_pairs!(@ $from, $to, $body, A B, B A),
-        }
-    };
-    (@ $from:pat_param, $to:pat_param, $body:expr, $($source:ident $target:ident),+) => {
-        $(({ let ($from, $to) = (Field::$source, Field::$target); $body }))&+
-    };
-}
-
-impl<C: Cell, O: Observer> Machine<'_, C, O> {
+impl<C> Operand<C> {
     #[inline(always)]
-    pub fn cell(&mut self, address: u32) -> &mut C {
-        C::at(self.core, address)
+    fn get(&self, field: Field) -> usize {
+        if field == Field::A { self.a } else { self.b }
+    }
+}
+
+/// Runs `$body` on each pair of source and target fields that `$modifier` selects, and tells
+/// whether it was true of all. A macro, because a closure cannot be forced inline.
+macro_rules! all_pairs {
+    ($modifier:expr, |$from:pat_param, $to:pat_param| $body:expr) => {{
+        let (from, to) = first_pair($modifier);
+        let mut all = {
+            let ($from, $to) = (from, to);
+            $body
+        };
+        if has_two_pairs($modifier) {
+            let ($from, $to) = (from.other(), to.other());
+            all &= $body;
+        }
+        all
+    }};
+}
+
+impl<'a, C: Cell, O: Observer> Machine<'a, C, O> {
+    pub fn new(
+        cells: &'a mut [C],
+        settings: &Settings,
+        pspaces: &'a mut PSpaces,
+        observer: &'a mut O,
+    ) -> Self {
+        Self { core: cells, limits: Limits::of(settings), pspaces, observer }
     }
 
-    /// Runs the cell at `here`, which must behave as `kind` does, for the warrior in `seat`.
     #[inline(always)]
-    pub fn execute(&mut self, kind: Kind, here: u32, seat: &Seat) -> Fate {
+    fn size(&self) -> Modulus {
+        Modulus(self.core.len())
+    }
+
+    /// The cell at an address that came from a process queue or from [`Modulus`].
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "a step visits up to five cells, at addresses just wrapped")]
+    pub fn cell(&mut self, address: usize) -> &mut C {
+        debug_assert!(address < self.core.len());
+        // SAFETY: every number in the core, in P-space and on the process tape is below the core's
+        // length. They start so; `Mars` checks each one that a caller hands it (in
+        // a warrior, a start, `resume`, `set_cell` and `set_pspace`); and a step stores only copies,
+        // quotients, remainders and results of `Modulus`. Addresses are such numbers too.
+        unsafe { self.core.get_unchecked_mut(address) }
+    }
+
+    /// Runs the cell at `here`, which must behave as `kind` does. Returns what becomes of the
+    /// process, and the address of the cell that a `MOV.I` replaced.
+    #[cfg_attr(debug_assertions, inline(never))]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn execute(&mut self, kind: Kind, here: usize, warrior: &u8) -> (Fate, Option<usize>) {
+        let (opcode, modifier) = (kind.opcode(), kind.modifier());
         let cell = self.cell(here);
         let (a, b) = (cell.get(Field::A), cell.get(Field::B));
-        let (uses_source, uses_target) = values_used(kind.opcode());
+        let (uses_source, uses_target) = values_used(opcode);
         let source = self.evaluate(kind.a_mode(), a, here, uses_source);
         let target = self.evaluate(kind.b_mode(), b, here, uses_target);
-        self.operate(kind, here, source, target, seat)
-    }
 
-    #[inline(always)]
-    fn evaluate(&mut self, mode: Mode, number: u32, here: u32, is_used: bool) -> Operand<C> {
-        match mode {
-            Mode::Immediate => self.copy((here, here), is_used),
-            Mode::Direct => self.copy(self.reach(here, number), is_used),
-            Mode::AIndirect => self.follow(Field::A, 0, number, here, is_used),
-            Mode::BIndirect => self.follow(Field::B, 0, number, here, is_used),
-            Mode::APredecrement => self.follow(Field::A, -1, number, here, is_used),
-            Mode::BPredecrement => self.follow(Field::B, -1, number, here, is_used),
-            Mode::APostincrement => self.follow(Field::A, 1, number, here, is_used),
-            Mode::BPostincrement => self.follow(Field::B, 1, number, here, is_used),
-        }
-    }
-
-    /// Evaluates an indirect operand, whose pointer changes by `change`.
-    #[inline(always)]
-    fn follow(
-        &mut self,
-        field: Field,
-        change: i8,
-        number: u32,
-        here: u32,
-        is_used: bool,
-    ) -> Operand<C> {
-        let (read_pointer, write_pointer) = self.reach(here, number);
-        if change < 0 {
-            let before = *self.cell(write_pointer);
-            self.decrement(write_pointer, field);
-            self.report_write(write_pointer, before);
-        }
-        self.observer.reads(read_pointer);
-        let read_offset = self.cell(read_pointer).get(field);
-        let write_offset = self.cell(write_pointer).get(field);
-        let addresses = if self.limits.is_some() {
-            if write_pointer != read_pointer {
-                self.observer.reads(write_pointer);
-            }
-            // Limits divide the core size, so the pointer's unfolded offset folds alike.
-            let read = self.reach(here, self.add(number, read_offset)).0;
-            (read, self.reach(here, self.add(number, write_offset)).1)
-        } else {
-            let address = self.add(read_pointer, read_offset);
-            (address, address)
-        };
-        let operand = self.copy(addresses, is_used);
-        if change > 0 {
-            let before = *self.cell(write_pointer);
-            let incremented = self.successor(write_offset);
-            self.cell(write_pointer).set(field, incremented);
-            self.report_write(write_pointer, before);
-        }
-        operand
-    }
-
-    #[inline(always)]
-    fn copy(&mut self, (read_address, write_address): (u32, u32), is_used: bool) -> Operand<C> {
-        if is_used {
-            self.observer.reads(read_address);
-        }
-        Operand { read_address, write_address, copy: *self.cell(read_address) }
-    }
-
-    #[inline(always)]
-    fn operate(
-        &mut self,
-        kind: Kind,
-        here: u32,
-        a: Operand<C>,
-        b: Operand<C>,
-        seat: &Seat,
-    ) -> Fate {
-        let (opcode, modifier) = (kind.opcode(), kind.modifier());
-        let (source, target, address) = (a.copy, b.copy, b.write_address);
-        let next = self.successor(here);
+        let (jump, address) = (source.read_address, target.write_address);
+        let next = self.size().successor(here);
+        let go_to = |address: usize| (Fate::Continues(address as u32), None);
+        let size = self.size();
+        let skip_if = |skips| go_to(if skips { size.successor(next) } else { next });
         let before = *self.cell(address);
-
-        // Writes each selected field for which `$value` is `Some`; a `None` ends the process.
-        macro_rules! write_fields {
-            (|$source:pat_param, $target:pat_param| $value:expr) => {{
+        match opcode {
+            Opcode::Dat => (Fate::Dies, None),
+            Opcode::Nop => go_to(next),
+            Opcode::Jmp => go_to(jump),
+            Opcode::Spl => (Fate::Splits { next: next as u32, child: jump as u32 }, None),
+            Opcode::Mov if modifier == Modifier::I => {
+                *self.cell(address) = source.copy;
+                self.report_write(address, before);
+                (Fate::Continues(next as u32), Some(address))
+            }
+            Opcode::Mov | Opcode::Add | Opcode::Sub | Opcode::Mul | Opcode::Div | Opcode::Mod => {
                 let mut wrote = false;
-                let lives = for_pairs!(modifier, |from, to| {
-                    let ($source, $target) = (source.get(from), target.get(to));
-                    let value: Option<u32> = $value;
+                let lives = all_pairs!(modifier, |from, to| {
+                    let value = calculate(size, opcode, target.get(to), source.get(from));
                     if let Some(value) = value {
                         self.cell(address).set(to, value);
                         wrote = true;
@@ -163,156 +139,177 @@ impl<C: Cell, O: Observer> Machine<'_, C, O> {
                 if wrote {
                     self.report_write(address, before);
                 }
-                if lives { Fate::Continues(next) } else { Fate::Dies }
-            }};
-        }
-
-        match opcode {
-            Opcode::Dat => Fate::Dies,
-            Opcode::Nop => Fate::Continues(next),
-            Opcode::Jmp => Fate::Continues(a.read_address),
-            Opcode::Spl => Fate::Splits { next, child: a.read_address },
-            Opcode::Mov if matches!(modifier, Modifier::I) => {
-                *self.cell(address) = source;
-                self.report_write(address, before);
-                Fate::Continues(next)
+                if lives { go_to(next) } else { (Fate::Dies, None) }
             }
-            Opcode::Mov => write_fields!(|source, _| Some(source)),
-            Opcode::Add => write_fields!(|source, target| Some(self.add(target, source))),
-            Opcode::Sub => write_fields!(|source, target| Some(self.subtract(target, source))),
-            Opcode::Mul => write_fields!(|source, target| Some(self.multiply(target, source))),
-            Opcode::Div => write_fields!(|source, target| target.checked_div(source)),
-            Opcode::Mod => write_fields!(|source, target| target.checked_rem(source)),
             Opcode::Jmz | Opcode::Jmn => {
-                let is_zero = for_pairs!(modifier, |_, to| target.get(to) == 0);
-                let jumps = is_zero == matches!(opcode, Opcode::Jmz);
-                Fate::Continues(if jumps { a.read_address } else { next })
+                let is_zero = all_pairs!(modifier, |_, to| target.get(to) == 0);
+                go_to(if is_zero == (opcode == Opcode::Jmz) { jump } else { next })
             }
             Opcode::Djn => {
-                let reaches_zero = for_pairs!(modifier, |_, to| {
+                let reaches_zero = all_pairs!(modifier, |_, to| {
                     self.decrement(address, to);
-                    self.predecessor(target.get(to)) == 0
+                    // In a core of one cell, 0 less 1 is 0; but there, both ways lead to that cell.
+                    target.get(to) == 1
                 });
                 self.report_write(address, before);
-                Fate::Continues(if reaches_zero { next } else { a.read_address })
+                if reaches_zero {
+                    cold_path();
+                    return go_to(next);
+                }
+                go_to(jump)
             }
             Opcode::Cmp | Opcode::Seq | Opcode::Sne => {
                 let is_equal = match modifier {
-                    Modifier::I => source == target,
-                    _ => for_pairs!(modifier, |from, to| source.get(from) == target.get(to)),
+                    Modifier::I => source.copy == target.copy,
+                    _ => all_pairs!(modifier, |from, to| source.get(from) == target.get(to)),
                 };
-                self.skip_if(is_equal != matches!(opcode, Opcode::Sne), next)
+                skip_if(is_equal != (opcode == Opcode::Sne))
             }
-            Opcode::Slt => self
-                .skip_if(for_pairs!(modifier, |from, to| source.get(from) < target.get(to)), next),
+            Opcode::Slt => {
+                skip_if(all_pairs!(modifier, |from, to| source.get(from) < target.get(to)))
+            }
             Opcode::Ldp => {
-                for_pairs!(single_pair(modifier), |from, to| {
-                    let value =
-                        self.pspaces.get(seat.warrior.into(), self.pspaces.wrap(source.get(from)));
-                    self.cell(address).set(to, value);
-                    true
-                });
+                let (from, to) = pspace_pair(modifier);
+                let value =
+                    self.pspaces.get((*warrior).into(), self.pspaces.wrap(source.get(from)));
+                self.cell(address).set(to, value as usize);
                 self.report_write(address, before);
-                Fate::Continues(next)
+                go_to(next)
             }
             Opcode::Stp => {
-                for_pairs!(single_pair(modifier), |from, to| {
-                    let (index, value) = (self.pspaces.wrap(target.get(to)), source.get(from));
-                    self.pspaces.set(seat.warrior.into(), index, value);
-                    self.observer.stores(index, value);
-                    true
-                });
-                Fate::Continues(next)
+                let (from, to) = pspace_pair(modifier);
+                let (index, value) = (self.pspaces.wrap(target.get(to)), source.get(from) as u32);
+                self.pspaces.set((*warrior).into(), index, value);
+                self.observer.stores(index, value);
+                go_to(next)
             }
         }
     }
 
     #[inline(always)]
-    fn skip_if(&self, skips: bool, next: u32) -> Fate {
-        Fate::Continues(if skips { self.successor(next) } else { next })
+    fn evaluate(&mut self, mode: Mode, number: usize, here: usize, is_used: bool) -> Operand<C> {
+        // Comparisons, because a `match` on a mode unknown until run time is a slow indirect jump.
+        let (read_pointer, write_pointer) = self.reach(here, number);
+        if mode <= Mode::Direct {
+            let is_immediate = mode == Mode::Immediate;
+            let addresses = if is_immediate { (here, here) } else { (read_pointer, write_pointer) };
+            return self.copy(addresses, is_used);
+        }
+
+        let (field, predecrement) = if mode >= Mode::AIndirect {
+            (Field::A, Mode::APredecrement)
+        } else {
+            (Field::B, Mode::BPredecrement)
+        };
+        let before = *self.cell(write_pointer);
+        if mode == predecrement {
+            self.decrement(write_pointer, field);
+            self.report_write(write_pointer, before);
+        }
+        self.observer.reads(read_pointer as u32);
+        if write_pointer != read_pointer {
+            self.observer.reads(write_pointer as u32);
+        }
+        let read_offset = self.cell(read_pointer).get(field);
+        let write_offset = self.cell(write_pointer).get(field);
+        let addresses = if self.limits.is_some() {
+            // Limits divide the core size, so a pointer's offset folds alike, folded first or not.
+            let read = self.reach(here, self.size().add(number, read_offset)).0;
+            (read, self.reach(here, self.size().add(number, write_offset)).1)
+        } else {
+            let address = self.size().add(read_pointer, read_offset);
+            (address, address)
+        };
+        let operand = self.copy(addresses, is_used);
+        // Each post-increment mode follows its pre-decrement mode.
+        if mode > predecrement {
+            let incremented = self.size().successor(write_offset);
+            self.cell(write_pointer).set(field, incremented);
+            self.report_write(write_pointer, before);
+        }
+        operand
     }
 
     #[inline(always)]
-    fn decrement(&mut self, address: u32, field: Field) {
+    fn copy(&mut self, (read_address, write_address): (usize, usize), is_used: bool) -> Operand<C> {
+        if is_used {
+            self.observer.reads(read_address as u32);
+        }
+        let cell = self.cell(read_address);
+        Operand {
+            read_address,
+            write_address,
+            copy: *cell,
+            a: cell.get(Field::A),
+            b: cell.get(Field::B),
+        }
+    }
+
+    #[inline(always)]
+    fn decrement(&mut self, address: usize, field: Field) {
         let value = self.cell(address).get(field);
-        let decremented = self.predecessor(value);
+        let decremented = self.size().predecessor(value);
         self.cell(address).set(field, decremented);
     }
 
     #[inline(always)]
-    fn report_write(&mut self, address: u32, before: C) {
+    fn report_write(&mut self, address: usize, before: C) {
         let after = self.cell(address).decode();
-        self.observer.writes(address, before.decode(), after);
+        self.observer.writes(address as u32, before.decode(), after);
     }
 
     /// The addresses that a read and a write at `offset` from `here` arrive at.
     #[inline(always)]
-    fn reach(&self, here: u32, offset: u32) -> (u32, u32) {
+    fn reach(&self, here: usize, offset: usize) -> (usize, usize) {
+        let size = self.size();
         let (read, write) = match self.limits {
-            Some(limits) => (self.fold(offset, limits.read), self.fold(offset, limits.write)),
+            Some(limits) => (size.fold(offset, limits.read), size.fold(offset, limits.write)),
             None => (offset, offset),
         };
-        (self.add(here, read), self.add(here, write))
+        (size.add(here, read), size.add(here, write))
     }
+}
 
-    /// Folds an offset into the `limit` cells around 0, as the ICWS'94 draft does.
-    #[inline(always)]
-    fn fold(&self, offset: u32, limit: u32) -> u32 {
-        let folded = offset % limit;
-        let behind = folded.wrapping_add(self.size.wrapping_sub(limit));
-        select_unpredictable(folded > limit / 2, behind, folded)
+/// The new value of a target field; none after a division by zero.
+#[inline(always)]
+fn calculate(size: Modulus, opcode: Opcode, target: usize, source: usize) -> Option<usize> {
+    match opcode {
+        Opcode::Add => Some(size.add(target, source)),
+        Opcode::Sub => Some(size.subtract(target, source)),
+        Opcode::Mul => Some(size.multiply(target, source)),
+        Opcode::Div => target.checked_div(source),
+        Opcode::Mod => target.checked_rem(source),
+        _ => Some(source),
     }
+}
 
-    #[inline(always)]
-    fn add(&self, left: u32, right: u32) -> u32 {
-        let sum = left.wrapping_add(right);
-        let (wrapped, fits) = sum.overflowing_sub(self.size);
-        select_unpredictable(fits, sum, wrapped)
-    }
+/// A source field and a target field that a modifier selects. If it selects a second pair, that is
+/// the other field of each.
+#[inline(always)]
+fn first_pair(modifier: Modifier) -> (Field, Field) {
+    let from_a = matches!(modifier, Modifier::A | Modifier::AB);
+    let to_a = matches!(modifier, Modifier::A | Modifier::BA | Modifier::X);
+    (if from_a { Field::A } else { Field::B }, if to_a { Field::A } else { Field::B })
+}
 
-    #[inline(always)]
-    fn subtract(&self, left: u32, right: u32) -> u32 {
-        let (difference, is_negative) = left.overflowing_sub(right);
-        select_unpredictable(is_negative, difference.wrapping_add(self.size), difference)
-    }
+#[inline(always)]
+fn has_two_pairs(modifier: Modifier) -> bool {
+    matches!(modifier, Modifier::F | Modifier::X | Modifier::I)
+}
 
-    #[inline(always)]
-    fn multiply(&self, left: u32, right: u32) -> u32 {
-        (u64::from(left) * u64::from(right) % u64::from(self.size)) as u32
-    }
-
-    #[inline(always)]
-    fn successor(&self, number: u32) -> u32 {
-        let successor = number.wrapping_add(1);
-        if successor == self.size {
-            cold_path();
-            return 0;
-        }
-        successor
-    }
-
-    #[inline(always)]
-    fn predecessor(&self, number: u32) -> u32 {
-        select_unpredictable(number == 0, self.size, number).wrapping_sub(1)
-    }
+/// P-space holds single numbers, so `LDP` and `STP` take the two-field modifiers as `.B`.
+#[inline(always)]
+fn pspace_pair(modifier: Modifier) -> (Field, Field) {
+    first_pair(if has_two_pairs(modifier) { Modifier::B } else { modifier })
 }
 
 /// Whether an opcode uses the contents of its A and B cells.
 #[inline(always)]
-const fn values_used(opcode: Opcode) -> (bool, bool) {
+fn values_used(opcode: Opcode) -> (bool, bool) {
     match opcode {
         Opcode::Dat | Opcode::Nop | Opcode::Jmp | Opcode::Spl => (false, false),
         Opcode::Mov | Opcode::Ldp => (true, false),
         Opcode::Jmz | Opcode::Jmn | Opcode::Djn => (false, true),
         _ => (true, true),
-    }
-}
-
-/// P-space holds single numbers, so `LDP` and `STP` take the two-field modifiers as `.B`.
-#[inline(always)]
-const fn single_pair(modifier: Modifier) -> Modifier {
-    match modifier {
-        Modifier::F | Modifier::X | Modifier::I => Modifier::B,
-        single => single,
     }
 }
