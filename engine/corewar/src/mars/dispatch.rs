@@ -142,7 +142,6 @@ impl<'a, C: Cell, const HANDLER_COUNT: u8> Tuned<'a, C, HANDLER_COUNT> {
             };
         }
         select_handler!(handler, run_handler);
-        cold_path();
         // Every `MOV.I` has a handler, so this cannot replace the upcoming cell.
         finish!(execute_rare(&mut self.machine, here, *warrior))
     }

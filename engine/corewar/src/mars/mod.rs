@@ -28,6 +28,11 @@
 //! plays a slice of cycles; however a round is sliced, it passes through the same states. Between
 //! slices, all of that state can be read and written as plain numbers: see [`Mars::resume`].
 //!
+//! # Memory
+//!
+//! A cell takes 8 bytes in a core of up to 65,536 cells, and 16 in a larger one. Each warrior takes
+//! 8 bytes for each process that it could have, and 4 for each P-space cell.
+//!
 //! # Differences from pMARS 0.9.4
 //!
 //! - A death on the last step ends the round. With three or more alive, pMARS plays on, possibly

@@ -38,11 +38,8 @@ impl Modulus {
 
     #[inline(always)]
     pub fn predecessor(self, number: usize) -> usize {
-        if number == 0 {
-            cold_path();
-            return self.0.wrapping_sub(1);
-        }
-        number - 1
+        // No branch: empty cells hold 0, so this wraps often and unpredictably.
+        number.wrapping_sub(1).min(self.0.wrapping_sub(1))
     }
 
     /// Folds an offset into the `limit` cells around 0, as the ICWS'94 draft does.

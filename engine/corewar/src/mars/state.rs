@@ -42,7 +42,8 @@ impl Mars {
     /// Puts a round at `progress`, with these process queues.
     ///
     /// With [`Mars::set_cell`] and [`Mars::set_pspace`], this restores all of a match's state. A
-    /// finished round stays finished.
+    /// finished round stays finished. A queue may not be longer than play could have made it: the
+    /// process limit, or the cycle limit plus one.
     pub fn resume(
         &mut self,
         progress: Progress,
