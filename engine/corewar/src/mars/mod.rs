@@ -33,15 +33,17 @@
 //! A cell takes 8 bytes in a core of up to 65,536 cells, and 16 in a larger one. Each warrior takes
 //! 8 bytes for each process that it could have, and 4 for each P-space cell.
 //!
+//! # Read and write limits
+//!
+//! Offsets fold as the ICWS'94 draft says. Where the draft gives an indirect operand two pointer
+//! cells, pMARS has one, and so has this: within the read limit for `@` and `*`, and within the
+//! write limit for `<`, `>`, `{` and `}`. The two rules agree whenever the limits are equal.
+//!
 //! # Differences from pMARS 0.9.4
 //!
 //! - A death on the last step ends the round. With three or more alive, pMARS plays on, possibly
 //!   for ever.
 //! - `MUL` is exact in cores above 65,536 cells, where pMARS wraps at 32 bits.
-//! - Read and write limits fold as the ICWS'94 draft says: an indirect operand reads through the
-//!   pointer cell within the read limit, and writes through the one within the write limit. pMARS
-//!   uses one cell for both: the first for `@` and `*`, the second for `<`, `>`, `{` and `}`. The
-//!   two agree whenever the limits are equal.
 //! - `PIN 0` shares P-space only with other warriors that say `PIN 0`.
 
 mod cell;

@@ -201,31 +201,28 @@ impl<'a, C: Cell, O: Observer> Machine<'a, C, O> {
         } else {
             (Field::B, Mode::BPredecrement)
         };
-        let before = *self.cell(write_pointer);
+        // Each post-increment mode follows its pre-decrement mode. A pointer that changes must lie
+        // within the write limit.
+        let pointer = if mode >= predecrement { write_pointer } else { read_pointer };
+        let before = *self.cell(pointer);
         if mode == predecrement {
-            self.decrement(write_pointer, field);
-            self.report_write(write_pointer, before);
+            self.decrement(pointer, field);
+            self.report_write(pointer, before);
         }
-        self.observer.reads(read_pointer as u32);
-        if write_pointer != read_pointer {
-            self.observer.reads(write_pointer as u32);
-        }
-        let read_offset = self.cell(read_pointer).get(field);
-        let write_offset = self.cell(write_pointer).get(field);
+        self.observer.reads(pointer as u32);
+        let offset = self.cell(pointer).get(field);
+        let size = self.size();
+        let address = size.add(pointer, offset);
         let addresses = if self.limits.is_some() {
-            // Limits divide the core size, so a pointer's offset folds alike, folded first or not.
-            let read = self.reach(here, self.size().add(number, read_offset)).0;
-            (read, self.reach(here, self.size().add(number, write_offset)).1)
+            let read = self.reach(here, size.subtract(address, here)).0;
+            (read, self.reach(here, size.add(number, offset)).1)
         } else {
-            let address = self.size().add(read_pointer, read_offset);
             (address, address)
         };
         let operand = self.copy(addresses, is_used);
-        // Each post-increment mode follows its pre-decrement mode.
         if mode > predecrement {
-            let incremented = self.size().successor(write_offset);
-            self.cell(write_pointer).set(field, incremented);
-            self.report_write(write_pointer, before);
+            self.cell(pointer).set(field, size.successor(offset));
+            self.report_write(pointer, before);
         }
         operand
     }

@@ -1,4 +1,5 @@
-//! A slow, obvious MARS, written from the ICWS'94 draft, that shares no logic with the real one.
+//! A slow, obvious MARS that shares no logic with the real one: the ICWS'94 draft, with the single
+//! pointer cell that pMARS gives an indirect operand under read and write limits.
 
 use std::collections::VecDeque;
 
@@ -118,12 +119,15 @@ impl Reference {
             '*' | '{' | '}' => A,
             _ => B,
         };
-        let pointer = pc + write;
+        if "<{>}".contains(mode.symbol()) {
+            read = write;
+        }
+        let pointer = pc + read;
         if "<{".contains(mode.symbol()) {
             self.add_to(pointer, which, core_size - 1);
         }
-        read += *field(self.at(pc + read), which);
-        write += *field(self.at(pc + write), which);
+        read += *field(self.at(pointer), which);
+        write += *field(self.at(pointer), which);
         (read, write) = (self.fold(read, read_limit), self.fold(write, write_limit));
         let copy = *self.at(pc + read);
         if ">}".contains(mode.symbol()) {
