@@ -59,6 +59,15 @@ impl Formula {
             });
         value.map_err(|fault| FormulaError::new(fault, &self.columns))
     }
+
+    /// The points for surviving with 1, 2, ... `warriors` survivors.
+    ///
+    /// # Errors
+    ///
+    /// As [`Formula::evaluate`], for any of them.
+    pub fn table(&self, warriors: u32) -> Result<Vec<i64>, FormulaError> {
+        (1..=warriors).map(|survivors| self.evaluate(warriors, survivors)).collect()
+    }
 }
 
 impl Default for Formula {

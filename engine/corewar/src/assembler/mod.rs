@@ -88,6 +88,13 @@ pub struct Assembly {
     pub breakpoints: Vec<u32>,
 }
 
+/// So that the simulator takes assemblies as they are.
+impl std::borrow::Borrow<Warrior> for Assembly {
+    fn borrow(&self) -> &Warrior {
+        &self.warrior
+    }
+}
+
 /// Assembles one warrior from the bytes of its file: UTF-8, Latin-1, or UTF-16 with a BOM.
 ///
 /// # Errors

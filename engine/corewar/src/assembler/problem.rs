@@ -103,3 +103,17 @@ impl fmt::Display for Problem {
 }
 
 impl std::error::Error for Problem {}
+
+/// The same problem as the engine reports it, with the EQUs and FORs that led there as its help.
+impl From<&Problem> for tickwright_core::Problem {
+    fn from(problem: &Problem) -> Self {
+        let site = |site: &Site| format!("{} on line {}", site.kind, site.location.line);
+        let through: Vec<String> = problem.through.iter().map(site).collect();
+        let help = (!through.is_empty()).then(|| through.join(", "));
+        let converted = Self::new(&problem.message).with_help(help);
+        match &problem.location {
+            Some(at) => converted.on_line(at.line as usize, &at.text, at.span.clone()),
+            None => converted,
+        }
+    }
+}

@@ -100,6 +100,19 @@ impl Instruction {
     }
 }
 
+/// A packed instruction with each field above half of `core_size` made negative, in two's
+/// complement, so that it can be read without knowing the core size.
+#[inline(always)]
+pub(crate) fn sign_packed(packed: i64, core_size: u32) -> i64 {
+    let bits = packed.cast_unsigned();
+    let shift_up = |shift: u32| {
+        let is_negative = (bits >> shift) as u32 % MAX_PACKED_CORE_SIZE > core_size / 2;
+        u64::from(if is_negative { MAX_PACKED_CORE_SIZE.wrapping_sub(core_size) } else { 0 })
+            << shift
+    };
+    bits.wrapping_add(shift_up(KIND_BITS) | shift_up(KIND_BITS + FIELD_BITS)).cast_signed()
+}
+
 /// One of a cell's two numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Field {

@@ -64,6 +64,7 @@ mod state;
 mod step;
 
 pub use cell::MAX_PACKED_CORE_SIZE;
+pub(crate) use cell::sign_packed;
 pub use error::MarsError;
 pub use observer::{Fate, Observer};
 pub use placement::{Placer, Seed, Start};

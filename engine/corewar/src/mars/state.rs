@@ -99,6 +99,11 @@ impl Mars {
         Ok(())
     }
 
+    /// Empties every cell.
+    pub(crate) fn clear_core(&mut self) {
+        self.memory.clear();
+    }
+
     /// Replaces the contents of `packed` with every cell, as [`Instruction::pack`] gives it.
     ///
     /// # Errors

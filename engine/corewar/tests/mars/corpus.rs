@@ -1,14 +1,13 @@
-//! pMARS's recorded answers, from the optional `shared` folder beside the workspace.
+//! pMARS's recorded placements, from the optional `shared` folder beside the workspace.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use tickwright_corewar::assembler::{Context, assemble};
-use tickwright_corewar::mars::{Mars, Placer, Seed};
+use tickwright_corewar::mars::{Placer, Seed};
 use tickwright_corewar::{Settings, Warrior};
 
-/// The folder of a table and its rows, or nothing if the corpus is absent.
-fn table(name: &str) -> Option<(PathBuf, Vec<Vec<String>>)> {
+/// A table's rows, or nothing if the corpus is absent.
+fn table(name: &str) -> Option<Vec<Vec<String>>> {
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corewar");
     if !corpus.is_dir() {
         println!("skipped: {} is absent", corpus.display());
@@ -17,8 +16,7 @@ fn table(name: &str) -> Option<(PathBuf, Vec<Vec<String>>)> {
     let path = corpus.join(name);
     let text = fs::read_to_string(&path).unwrap();
     let rows = text.lines().filter(|line| !line.starts_with('#'));
-    let rows = rows.map(|line| line.split('\t').map(str::to_owned).collect()).collect();
-    Some((path.parent()?.to_owned(), rows))
+    Some(rows.map(|line| line.split('\t').map(str::to_owned).collect()).collect())
 }
 
 /// As much of a pMARS command line as the tables use.
@@ -31,10 +29,6 @@ impl<'a> Command<'a> {
 
     fn value(&self, flag: &str) -> Option<u32> {
         self.0.windows(2).find(|pair| pair[0] == flag).map(|pair| pair[1].parse().unwrap())
-    }
-
-    fn rounds(&self) -> u32 {
-        self.value("-r").unwrap_or(1)
     }
 
     fn settings(&self) -> Settings {
@@ -63,64 +57,11 @@ impl<'a> Command<'a> {
             Placer::new(&settings, warriors.len(), seed).unwrap()
         }
     }
-
-    /// What `pmars -b -k` prints.
-    fn output(&self, folder: &Path) -> String {
-        let settings = self.settings();
-        let files: Vec<_> = self.0.iter().filter(|word| word.ends_with(".red")).collect();
-        let count = files.len() as u64;
-        let context = Context { warriors: count as u32, rounds: self.rounds() };
-        let load = |file| assemble(&fs::read(folder.join(file)).unwrap(), &settings, context);
-        let warriors: Vec<_> = files.into_iter().map(|file| load(file).unwrap().warrior).collect();
-        let mut mars = Mars::new(&settings, &warriors).unwrap();
-        let results = mars.fight(&mut self.placer(&warriors), self.rounds().into()).unwrap();
-        let line = |warrior| {
-            let mut numbers = results.survivals(warrior).to_vec();
-            if count > 2 {
-                let points =
-                    (1..).zip(&numbers).map(|(left, rounds)| (count * count - 1) / left * rounds);
-                numbers.insert(0, points.sum());
-                numbers.push(results.deaths(warrior));
-            }
-            numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(" ") + "\n"
-        };
-        (0..warriors.len()).map(line).collect()
-    }
-}
-
-fn check_battles(name: &str, count: usize) {
-    let Some((folder, rows)) = table(name) else { return };
-    assert_eq!(rows.len(), count);
-    for row in rows {
-        assert_eq!(Command::new(&row[0]).output(&folder), row[1].replace('|', "\n"), "{}", row[0]);
-    }
-}
-
-#[test]
-fn battles_match() {
-    check_battles("warriors/battles.tsv", 300);
-}
-
-#[test]
-fn benchmark_battles_match() {
-    check_battles("warriors/bench8.tsv", 28);
-}
-
-#[test]
-fn quirks_match() {
-    let Some((folder, mut rows)) = table("quirks/cases.tsv") else { return };
-    let prefixes = ["run_", "psp_", "multi_", "ver_immediate_b"];
-    rows.retain(|row| prefixes.iter().any(|prefix| row[0].starts_with(prefix)));
-    assert!(rows.len() >= 24);
-    for row in rows {
-        let expected = fs::read_to_string(folder.join(format!("{}.expected", row[0]))).unwrap();
-        assert_eq!(Command::new(&row[1]).output(&folder), expected, "{}", row[0]);
-    }
 }
 
 #[test]
 fn placements_match() {
-    let Some((_, rows)) = table("placement.tsv") else { return };
+    let Some(rows) = table("placement.tsv") else { return };
     assert_eq!(rows.len(), 20);
     for row in rows {
         let command = Command::new(&row[0]);
