@@ -14,6 +14,8 @@
 
 mod commands;
 mod console;
+#[path = "corewar/mod.rs"]
+mod corewar_commands;
 mod failure;
 mod files;
 mod options;
@@ -23,14 +25,15 @@ use std::process::ExitCode;
 
 pub use tickwright_battle as battle;
 pub use tickwright_core::*;
+pub use tickwright_corewar as corewar;
 
 /// The games that ship with tickwright.
 pub fn built_in_games() -> Games {
-    Games::new().with::<battle::Battle>()
+    Games::new().with::<battle::Battle>().with::<corewar::CoreWar>()
 }
 
 /// Runs the command that the process's arguments name, on these games. The exit status is 0 when it
 /// is done, 1 when a check failed, and 2 for bad input or usage.
 pub fn main(games: Games) -> ExitCode {
-    commands::main(&games).into()
+    corewar_commands::pmars::main_if_invoked().unwrap_or_else(|| commands::main(&games).into())
 }

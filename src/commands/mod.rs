@@ -14,8 +14,10 @@ use clap::{Parser, Subcommand};
 use serde_json::{Value, json};
 use tickwright_core::{Games, Replay, Result, RunResult, Scenario};
 
+pub(crate) use self::{run::pick_seed, sweep::progress_bar};
 use crate::{
     console::{self, Console, counted, hex},
+    corewar_commands,
     failure::{Failure, Fallible, Status},
 };
 
@@ -43,6 +45,8 @@ enum Command {
     Inspect(inspect::Inspect),
     Sweep(sweep::Sweep),
     Bench(bench::Bench),
+    Corewar(corewar_commands::Corewar),
+    Pmars(corewar_commands::pmars::Pmars),
 }
 
 pub(crate) fn main(games: &Games) -> Status {
@@ -55,6 +59,8 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::Inspect(command) => command.execute(games, console),
         Command::Sweep(command) => command.execute(games, console),
         Command::Bench(command) => command.execute(games, console),
+        Command::Corewar(command) => command.execute(console),
+        Command::Pmars(command) => command.execute(json),
     };
     match (ended, console.flush()) {
         (Err(Failure::Error(error)), _) | (_, Err(Failure::Error(error))) => {
@@ -113,7 +119,7 @@ fn scenario_of(
 }
 
 /// One run, as `run --json` and `sweep --out` give it.
-fn run_json(scenario: &Scenario, run: &RunResult) -> Value {
+pub(crate) fn run_json(scenario: &Scenario, run: &RunResult) -> Value {
     let outcome = run.outcome.as_ref();
     json!({
         "game": scenario.game_name(),

@@ -1,0 +1,138 @@
+//! `corewar`: one round with all the warriors in one core.
+
+use std::{
+    cmp::Reverse,
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
+
+use clap::{Args, value_parser};
+use tickwright_core::{Problem, Result, RunResult, Simulation};
+use tickwright_corewar::{CoreWar, EXAMPLES, Round, Settings, assembler::Context};
+
+use super::{
+    HillRules, heading, lineup,
+    recording::Run,
+    sources::{Field, Source, files_in},
+    view,
+};
+use crate::{
+    commands::{pick_seed, run_json},
+    console::{BOLD, Console, counted},
+    failure::Fallible,
+};
+
+/// A tick is this fraction of the core's size in cycles, so that any core fills at the same pace.
+const CELLS_PER_TICK_CYCLE: u32 = 160;
+
+#[derive(Args)]
+pub(super) struct Battle {
+    /// Warriors' files [default: six built-in warriors]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Add every warrior in this folder
+    #[arg(long, value_name = "DIR")]
+    warriors: Option<PathBuf>,
+
+    #[command(flatten)]
+    rules: HillRules,
+
+    /// The seed of the load positions [default: a random one, which is printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Write a replay as the battle goes
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+
+    /// The length of a tick, on the screen and in the replay [default: 50 in a core of 8000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    cycles_per_tick: Option<u32>,
+
+    /// Print only the result, even on a terminal
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl Battle {
+    pub(super) fn execute(&self, console: &mut Console) -> Fallible {
+        let sources = self.sources(&self.rules.settings(1)?)?;
+        let settings = self.rules.settings(sources.len())?;
+        let slice =
+            self.cycles_per_tick.unwrap_or(settings.core_size.div_ceil(CELLS_PER_TICK_CYCLE));
+        let mut fields = vec![("cycles_per_tick", slice.to_string())];
+        fields.extend(self.rules.formula().map(|formula| ("score", format!("{formula:?}"))));
+        let scenario = lineup::scenario(&settings, &sources, &fields)?;
+
+        let seed = self.seed.unwrap_or_else(pick_seed);
+        let mut run = Run::start(&scenario, seed, self.record.as_deref(), &sources)?;
+        let can_draw = io::stdout().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let played = if can_draw && !console.json && !self.quiet {
+            view::show(&mut run, &settings)
+        } else {
+            run.play_out().map_err(Into::into)
+        };
+        let simulation = run.finish()?;
+        played?;
+        if console.json {
+            return console.json_line(&run_json(&scenario, &RunResult::of(&simulation)));
+        }
+        print_result(&simulation, console)
+    }
+
+    /// A broken file is an error if it was named, and is left out if it is in the folder.
+    fn sources(&self, settings: &Settings) -> Result<Vec<Source>> {
+        if self.files.is_empty() && self.warriors.is_none() {
+            if settings.core_size != Settings::default().core_size || settings.icws88 {
+                let problem =
+                    Problem::new("the built-in warriors are for a '94 core of 8000 cells");
+                return Err(problem
+                    .with_help("name some files, or `--warriors DIR`".to_owned())
+                    .into());
+            }
+            let source =
+                |(name, text): (&str, &str)| Source { path: name.into(), bytes: text.into() };
+            return Ok(EXAMPLES.map(source).to_vec());
+        }
+        let named = self.files.iter().map(|path| Source::read(path)).collect::<Result<Vec<_>>>()?;
+        let in_folder = self.warriors.as_deref().map(files_in).transpose()?.unwrap_or_default();
+        let field = Field::together(&in_folder, settings, 1, named.len());
+        let context = Context { warriors: (named.len() + field.entrants.len()) as u32, rounds: 1 };
+        let (mut sources, mut problems) = (Vec::new(), Vec::new());
+        for source in named {
+            match source.enter(settings, context) {
+                Ok(entrant) => sources.push(entrant.source),
+                Err(error) => problems.extend_from_slice(error.problems()),
+            }
+        }
+        sources.extend(field.entrants.into_iter().map(|entrant| entrant.source));
+        if problems.is_empty() { Ok(sources) } else { Err(problems.into()) }
+    }
+}
+
+fn print_result(simulation: &Simulation, console: &mut Console) -> Fallible {
+    let (world, names) = (simulation.world(), simulation.scenario().sides());
+    let mut standings: Vec<_> = names.iter().zip(CoreWar::standings(world)).collect();
+    standings.sort_by_key(|(_, standing)| Reverse(standing.processes));
+    let living = standings.iter().filter(|(_, standing)| standing.processes > 0);
+    let ending = match &living.map(|(name, _)| name.as_str()).collect::<Vec<_>>()[..] {
+        _ if simulation.outcome().is_none() => "stopped early".to_owned(),
+        [] => "nobody survives".to_owned(),
+        [alone] if names.len() == 1 => format!("{alone} survives"),
+        [winner] => format!("{winner} wins"),
+        several => format!("{} tie", several.join(", ")),
+    };
+    let cycles = counted(world.resource::<Round>().cycle.into(), "cycle");
+    console.styled_line(BOLD, format!("After {cycles}: {ending}"))?;
+    let mut rows = vec![heading(["Warrior", "Loaded at", "Processes", "Score"])];
+    rows.extend(standings.into_iter().map(|(name, standing)| {
+        let processes = match standing.processes {
+            0 => "dead".to_owned(),
+            count => count.to_string(),
+        };
+        vec![name.clone(), standing.position.to_string(), processes, standing.score.to_string()]
+    }));
+    console.table(&rows)
+}
