@@ -25,7 +25,7 @@ use crate::{
 /// A tick is this fraction of the core's size in cycles, so that any core fills at the same pace.
 const CELLS_PER_TICK_CYCLE: u32 = 160;
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 pub(super) struct Battle {
     /// Warriors' files [default: six built-in warriors]
     #[arg(value_name = "FILE")]

@@ -162,7 +162,7 @@ impl Hill {
         });
         let scores = |&warrior: &usize| table.scores_of(warrior).collect::<Vec<_>>();
         json!({
-            "preset": self.series.rules.preset,
+            "preset": self.series.rules.preset(),
             "rounds": tournament.rounds,
             "seed": tournament.seed,
             "pmars_flags": tournament.pmars_flags(),

@@ -22,7 +22,7 @@ use crate::{
 /// Core War: watch a battle, rank a hill, or score a warrior
 #[derive(Args)]
 #[command(
-    args_conflicts_with_subcommands = true,
+    override_usage = "tickwright corewar [OPTIONS] [FILE]...\n       tickwright corewar <COMMAND>",
     after_help = "Example: tickwright corewar --warriors my-warriors --cycles 20000"
 )]
 pub(crate) struct Corewar {
@@ -41,6 +41,10 @@ enum Command {
 
 impl Corewar {
     pub(crate) fn execute(&self, console: &mut Console) -> Fallible<Status> {
+        // clap's own check of this would refuse `--json` there too.
+        if self.command.is_some() && self.battle != battle::Battle::default() {
+            return Err(problem("the options of `hill` and `score` go after that word").into());
+        }
         match &self.command {
             None => self.battle.execute(console),
             Some(Command::Hill(hill)) => hill.execute(console),
@@ -51,11 +55,11 @@ impl Corewar {
 }
 
 /// A preset, and changes to it.
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 struct HillRules {
-    /// The hill whose rules to play by
-    #[arg(long, value_name = "NAME", default_value = "94", ignore_case = true, value_parser = PossibleValuesParser::new(Settings::PRESETS))]
-    preset: String,
+    /// The hill whose rules to play by [default: 94]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = PossibleValuesParser::new(Settings::PRESETS))]
+    preset: Option<String>,
 
     /// Cycles until a round is a tie [default: the preset's; 80000 in 94]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -75,12 +79,16 @@ struct HillRules {
 }
 
 impl HillRules {
+    fn preset(&self) -> String {
+        self.preset.as_deref().unwrap_or("94").to_ascii_lowercase()
+    }
+
     fn is(&self, preset: &str) -> bool {
-        self.preset.eq_ignore_ascii_case(preset)
+        self.preset() == preset
     }
 
     fn settings(&self, warriors: usize) -> Result<Settings> {
-        let mut settings = Settings::preset(&self.preset.to_ascii_lowercase()).map_err(problem)?;
+        let mut settings = Settings::preset(&self.preset()).map_err(problem)?;
         if let Some(core_size) = self.core_size {
             settings = settings.with_core_size(core_size);
             if self.is("94nop") {

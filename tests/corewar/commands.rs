@@ -89,6 +89,8 @@ fn a_hill_goes_on_without_a_broken_warrior() {
     assert!(ran.err.contains("broken.red is left out"), "{}", ran.err);
     assert_snapshot!("hill", ran.done());
     assert_snapshot!("hill_csv", std::fs::read_to_string(folder.path().join("hill.csv")).unwrap());
+    run(&folder, "corewar --json hill . --preset nano").json();
+    run(&folder, "corewar --preset nano hill .").refused(2, "go after");
     run(&folder, "corewar hill . --preset tiny").refused(2, "needs two warriors");
 }
 

@@ -105,11 +105,11 @@ impl CoreWar {
         entities.filter_map(|(id, entity)| Some((id, world.get(entity)?)))
     }
 
-    /// The warriors' names, with `(2)`, `(3)`... added to those that would repeat.
+    /// The warriors' names, trimmed, with `(2)`, `(3)`... added to those that would repeat.
     pub fn distinct_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         let mut taken = std::collections::BTreeSet::new();
         let distinct = |name: &str| {
-            let name = if name.is_empty() { "Unknown" } else { name };
+            let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("Unknown");
             let (mut candidate, mut count) = (name.to_owned(), 1);
             while !taken.insert(candidate.clone()) {
                 count += 1;
