@@ -1,31 +1,8 @@
 //! Core War: a Redcode [`assembler`] and a simulator, [`mars`], that give the same results as pMARS,
 //! and the game [`CoreWar`], which runs them in the engine. docs/corewar.md is the manual.
 //!
-//! An evolver needs only the first two. It assembles once and fights many times, and no round
-//! allocates:
-//!
-//! ```
-//! use tickwright_corewar::assembler::{Context, assemble};
-//! use tickwright_corewar::mars::{Mars, Placer, Seed};
-//! use tickwright_corewar::Settings;
-//!
-//! let settings = Settings::preset("tiny")?;
-//! let build = |text: &str| assemble(text.as_bytes(), &settings, Context::default());
-//! let mut bomber = build("add #4, 3\n mov 2, @2\n jmp -2\n dat 0").unwrap().warrior;
-//! let target = build("jmp 0").unwrap().warrior;
-//!
-//! let mut mars = Mars::new(&settings, &[&bomber, &target])?;
-//! let mut best = (0, 0);
-//! for step in 1..50 {
-//!     bomber.code[0].a = step;
-//!     mars.set_warrior(0, &bomber)?;
-//!     let mut placer = Placer::new(&settings, 2, Seed::new(1))?;
-//!     let wins = mars.fight(&mut placer, 20)?.survivals(0)[0];
-//!     best = best.max((wins, step));
-//! }
-//! assert!(best.0 > 10);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! An evolver needs only the first two: it assembles once and fights many times, and no round
+//! allocates. The page of [`mars`] shows how.
 
 pub mod assembler;
 mod game;
@@ -48,3 +25,8 @@ pub const EXAMPLES: [(&str, &str); 6] = [
     ("heron.red", include_str!("../warriors/heron.red")),
     ("lamprey.red", include_str!("../warriors/lamprey.red")),
 ];
+
+/// Compiles and runs the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/corewar.md")]
+struct Manual;
