@@ -2,14 +2,15 @@
 //! generator, 32-bit arithmetic with no overflow checks, and no ECS, diffs, hashes or recording.
 //! For armies it borrows the engine's own spatial search, the best that we have.
 
-use std::ops::Range;
+use std::{cell::Cell, ops::Range};
 
 use rand_pcg::{Pcg32, rand_core::Rng};
 
 use crate::{
     formula::Formula,
-    reach::{Candidate, Rank, Search, Seeker, Team},
+    reach::Rank,
     scenario::{BattleFile, Formation, WeaponEntry},
+    sites::{Arms, Links, Site, Sites},
 };
 
 /// Up to this many units, trying all pairs is faster than the search.
@@ -27,6 +28,7 @@ struct Kind {
     speed: i32,
     melee: Option<Weapon>,
     ranged: Option<Weapon>,
+    arms: Arms,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +42,7 @@ struct Unit {
     melee: Rank,
     ranged: Rank,
     kind: u32,
+    team: u32,
 }
 
 pub struct Baseline {
@@ -48,9 +51,7 @@ pub struct Baseline {
     start_teams: Vec<Range<usize>>,
     units: Vec<Unit>,
     teams: Vec<Range<usize>>,
-    seekers: Vec<Seeker>,
-    candidates: Vec<Candidate>,
-    searching: Vec<Team>,
+    sites: Sites,
     generator: Pcg32,
 }
 
@@ -72,6 +73,7 @@ impl Baseline {
             speed: entry.speed as i32,
             melee: entry.melee.as_ref().map(weapon),
             ranged: entry.ranged.as_ref().map(weapon),
+            arms: Arms::of(entry.melee.is_some(), entry.ranged.is_some()),
         });
         let kinds: Vec<Kind> = kinds.collect();
         let (mut start, mut start_teams) = (Vec::new(), Vec::new());
@@ -102,23 +104,14 @@ impl Baseline {
                         melee: nobody,
                         ranged: nobody,
                         kind: kind as u32,
+                        team: start_teams.len() as u32,
                     });
                 }
             }
             start_teams.push(first..start.len());
         }
-        let (units, teams, seekers, candidates, searching) = Default::default();
-        Self {
-            kinds,
-            start,
-            start_teams,
-            units,
-            teams,
-            seekers,
-            candidates,
-            searching,
-            generator: Pcg32::new(1, 1),
-        }
+        let (units, teams, sites) = Default::default();
+        Self { kinds, start, start_teams, units, teams, sites, generator: Pcg32::new(1, 1) }
     }
 
     /// Plays one battle, and returns the winning team and the number of ticks.
@@ -160,38 +153,18 @@ impl Baseline {
     }
 
     fn link_by_search(&mut self) {
-        assert_eq!(self.teams.len(), 2, "the baseline searches between two armies only");
-        self.candidates.clear();
-        self.candidates
-            .extend(self.units.iter().map(|unit| Candidate { at: unit.at, rank: unit.rank }));
-        self.search(100, |_, kind| kind.melee.is_some());
-        self.seekers
-            .iter()
-            .for_each(|seeker| self.units[seeker.unit as usize].melee = seeker.found);
-        self.search(10_000, |unit, kind| unit.melee == Rank::NOBODY && kind.ranged.is_some());
-        self.seekers
-            .iter()
-            .for_each(|seeker| self.units[seeker.unit as usize].ranged = seeker.found);
-    }
-
-    fn search(&mut self, radius_squared: u64, seeks: impl Fn(&Unit, &Kind) -> bool) {
-        self.seekers.clear();
-        self.searching.clear();
-        for team in &self.teams {
-            let first = self.seekers.len();
-            let seeking = self.units[team.clone()]
-                .iter()
-                .filter(|unit| seeks(unit, &self.kinds[unit.kind as usize]));
-            self.seekers.extend(seeking.map(|unit| Seeker {
-                at: unit.at,
-                unit: unit.rank.id(),
-                found: Rank::NOBODY,
-            }));
-            self.searching
-                .push(Team { seekers: first..self.seekers.len(), candidates: team.clone() });
+        let units = Cell::from_mut(&mut self.units[..]).as_slice_of_cells();
+        let alone = |unit: Unit| Site {
+            at: unit.at,
+            team: unit.team,
+            weakest: unit.rank,
+            arms: self.kinds[unit.kind as usize].arms,
+        };
+        let links =
+            self.sites.link(units.iter().map(Cell::get).map(alone), self.teams.len(), usize::MAX);
+        for (unit, Links { melee, ranged, .. }) in units.iter().zip(links) {
+            unit.update(|unit| Unit { melee, ranged, ..unit });
         }
-        let search = Search { radius_squared, task_size: usize::MAX };
-        search.among_enemies(&self.searching, &mut self.seekers, &mut self.candidates);
     }
 
     fn act(&mut self) {

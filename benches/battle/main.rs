@@ -13,6 +13,9 @@ mod reach;
 #[allow(unused, reason = "the baseline needs only a part")]
 #[path = "../../engine/battle/src/scenario.rs"]
 mod scenario;
+#[allow(unused, reason = "the baseline needs only a part")]
+#[path = "../../engine/battle/src/sites.rs"]
+mod sites;
 
 use std::{cell::LazyCell, time::Duration};
 
@@ -156,7 +159,7 @@ fn tick_timer(one: &ThreadPool, units: u32, spacing: u32) -> impl FnMut() -> Dur
 
 fn scaling(criterion: &mut Criterion) {
     let one = threads(1);
-    for (layout, spacing) in [("spread out", 20), ("crowded", 0)] {
+    for (layout, spacing) in [("spread out", 20), ("crowded", 0), ("packed", 1)] {
         for units in [1000, 10_000, 100_000] {
             let name = format!("a tick, {layout}: {} monsters over {units}", units * 10);
             compare(

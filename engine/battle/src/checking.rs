@@ -15,6 +15,7 @@ use crate::{
     formula::Formula,
     monster::{Species, Weapon},
     scenario::{BattleFile, Formation, GroupEntry, MonsterEntry, WeaponEntry},
+    sites::Arms,
     skills::heal::{self, Heal},
 };
 
@@ -61,6 +62,9 @@ pub(crate) fn check(file: &BattleFile, loader: &mut Loader) -> Battle {
                 checker.unknown_monster(&path, &entry.monster, file);
                 continue;
             };
+            if formation.count == 0 {
+                continue;
+            }
             let number = *numbers.entry(name).or_insert(species.len() as u32);
             species.extend(unused.remove(name));
             let key = SpawnKey::new(&[team_number.into(), group_number]);
@@ -156,6 +160,7 @@ impl Checker<'_, '_> {
                 .ranged
                 .as_ref()
                 .map(|weapon| self.weapon(&format!("{path}.ranged"), weapon)),
+            arms: Arms::of(entry.melee.is_some(), entry.ranged.is_some()),
             heal: entry.heal.as_ref().map(|entry| Heal {
                 name: entry.name.clone(),
                 amount: self.formula(&format!("{path}.heal.amount"), &entry.amount),
@@ -226,7 +231,8 @@ impl Checker<'_, '_> {
                 "unit {index} would start at ({x}, {y}, {z}), past the limit of ±{} ft",
                 i32::MAX
             );
-            self.fault(&format!("{path}.step"), message, None);
+            let step = if index < formation.per_row { "step" } else { "row_step" };
+            self.fault(&format!("{path}.{step}"), message, None);
         }
         formation
     }

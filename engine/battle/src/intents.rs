@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use tickwright_core::prelude::*;
 
-use crate::{edges::Links, plan::Plan, reach::Rank, roster::Unit};
+use crate::{plan::Plan, reach::Rank, roster::Unit, sites::Links};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Intent {

@@ -29,6 +29,7 @@ mod plan;
 mod reach;
 mod roster;
 mod scenario;
+mod sites;
 mod skills;
 
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 
 use tickwright_core::prelude::*;
 
-use crate::{formula::Formula, skills::heal::Heal};
+use crate::{formula::Formula, sites::Arms, skills::heal::Heal};
 
 /// All of one monster's state. It is one component because spawning and despawning cost by the
 /// component, and they are much of a short battle's time.
@@ -55,6 +55,8 @@ pub(crate) struct Species {
     pub(crate) speed: i32,
     pub(crate) melee: Option<Weapon>,
     pub(crate) ranged: Option<Weapon>,
+    /// Which of the two it has.
+    pub(crate) arms: Arms,
     pub(crate) heal: Option<Heal>,
 }
 

@@ -209,7 +209,18 @@ fn keep<T>(items: &mut [T], mut is_wanted: impl FnMut(&T) -> bool) -> &mut [T] {
     &mut items[..kept]
 }
 
-/// Of candidates on one point only the weakest can matter, and these rules pile them up. A small
+/// A number of `bits` bits.
+#[inline]
+pub(crate) fn point_hash(at: Point, bits: u32) -> usize {
+    let [x, y, z] = at.map(i32::cast_unsigned);
+    let sum = x
+        .wrapping_mul(0x9e37_79b1)
+        .wrapping_add(y.wrapping_mul(0x85eb_ca77))
+        .wrapping_add(z.wrapping_mul(0xc2b2_ae3d));
+    (sum >> (32 - bits)) as usize
+}
+
+/// Of candidates on one point only the weakest can matter, as when many teams meet there. A small
 /// table remembers the weakest on each recent point; a collision only leaves a twin in.
 fn thin_out(candidates: &mut [Candidate]) -> &mut [Candidate] {
     const TABLE_BITS: u32 = 10;
@@ -217,10 +228,7 @@ fn thin_out(candidates: &mut [Candidate]) -> &mut [Candidate] {
     let mut kept = 0;
     for index in 0..candidates.len() {
         let Candidate { at, rank } = candidates[index];
-        let hash = at
-            .iter()
-            .fold(0u32, |hash, &feet| (hash ^ feet.cast_unsigned()).wrapping_mul(0x9e37_79b9));
-        let entry = &mut table[(hash >> (32 - TABLE_BITS)) as usize];
+        let entry = &mut table[point_hash(at, TABLE_BITS)];
         let twin = *entry as usize;
         if twin < kept && candidates[twin].at == at {
             if rank < candidates[twin].rank {

@@ -1,6 +1,6 @@
 //! The living monsters as the tick found them, in one array that the first three stages index.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use tickwright_core::prelude::*;
 
@@ -24,7 +24,7 @@ pub(crate) struct Unit {
 
 pub(crate) struct Roster {
     species: Arc<[Species]>,
-    team_count: usize,
+    pub(crate) team_count: usize,
     /// In the order of storage, which must not matter.
     pub(crate) units: Vec<Unit>,
     /// By id; stale for the dead.
@@ -74,41 +74,5 @@ impl Roster {
     #[inline]
     pub(crate) fn ranked(&self, rank: Rank) -> &Unit {
         &self.units[self.rows[rank.id() as usize] as usize]
-    }
-}
-
-/// The roster's rows, grouped by team.
-#[derive(Default)]
-pub(crate) struct Teams {
-    rows: Vec<u32>,
-    parts: Vec<Range<usize>>,
-}
-
-impl Teams {
-    /// A counting sort, which takes a run of comrades at a time.
-    pub(crate) fn sort(&mut self, roster: &Roster) {
-        let runs = || roster.units.chunk_by(|one, other| one.team == other.team);
-        self.parts.clear();
-        self.parts.resize(roster.team_count, 0..0);
-        runs().for_each(|run| self.parts[run[0].team as usize].end += run.len());
-        let mut total = 0;
-        for part in &mut self.parts {
-            (*part, total) = (total..total, total + part.end);
-        }
-        self.rows.resize(total, 0);
-        for run in runs() {
-            let part = &mut self.parts[run[0].team as usize];
-            self.rows[part.end..].iter_mut().zip(run).for_each(|(row, unit)| *row = unit.row);
-            part.end += run.len();
-        }
-    }
-
-    /// The members of each team that has any.
-    pub(crate) fn each<'a>(
-        &'a self,
-        roster: &'a Roster,
-    ) -> impl Iterator<Item = impl Iterator<Item = &'a Unit>> {
-        let parts = self.parts.iter().filter(|part| !part.is_empty());
-        parts.map(|part| self.rows[part.clone()].iter().map(|&row| &roster.units[row as usize]))
     }
 }

@@ -9,7 +9,8 @@ use crate::{
     merge::Effect,
     plan::Plan,
     reach::{Candidate, Rank, Search, Seeker},
-    roster::{Roster, Teams, Unit},
+    roster::{Roster, Unit},
+    sites::Teams,
 };
 
 pub(crate) const HEAL: Skill = Skill::new("heal");
@@ -51,11 +52,11 @@ fn link(plan: Res<Plan>, healers: ResMut<Healers>) {
     let (roster, Healers { links, wounded, teams }) = (&plan.roster, healers.into_inner());
     let range = |healer: &Seeker| heal_of(roster, healer).1.range;
     links.clear();
-    teams.sort(roster);
-    for members in teams.each(roster) {
+    teams.sort(&roster.units, roster.team_count, |unit| unit.team);
+    for members in teams.each() {
         let first = links.len();
         wounded.clear();
-        for unit in members {
+        for unit in members.iter().map(|&row| &roster.units[row as usize]) {
             if roster.species(unit).heal.is_some() {
                 links.push(Seeker { at: unit.at, unit: unit.row, found: Rank::NOBODY });
             }
