@@ -5,25 +5,13 @@ use std::{mem, sync::Arc};
 use bevy_ecs::{prelude::*, world::CommandQueue};
 
 use crate::{
-    Cause, Id, Identity, Kind, Outcome, Schema, Slot, SpawnKey, State, Value,
+    Cause, Id, Identity, Outcome, SpawnKey, State, Tracking,
+    books::Books,
     directory::Directory,
     hash,
-    journal::Journal,
     shortcuts::Handle,
     state::{Catalog, changed_cells},
 };
-
-/// How much a simulation notes while it runs. The state is the same in every mode.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tracking {
-    /// Nothing: the fastest. A hash is computed in full when it is asked for.
-    #[default]
-    Off,
-    /// The inputs and a running hash.
-    Hashes,
-    /// Those, and every change with its cause.
-    Causes,
-}
 
 /// The resource through which the last two stages change the state. It measures what each edit
 /// did, so a field's recorded causes always add up to its change, and untouched entities cost
@@ -40,51 +28,6 @@ pub struct Ledger {
     /// Changes of shape need the whole world, so they wait for the tick's end.
     reshapes: CommandQueue,
     removals: Vec<(Id, HeldCause)>,
-}
-
-/// The running hash and the journal.
-#[derive(Default)]
-pub(crate) struct Books {
-    pub(crate) tracking: Tracking,
-    /// The sum of every entity's terms; kept only while tracking.
-    pub(crate) entity_hash: u64,
-    pub(crate) journal: Journal,
-    /// How many edits this tick made while tracking: a measure of work that needs no clock.
-    pub(crate) edits: u64,
-}
-
-impl Books {
-    #[inline(always)]
-    fn open(&mut self, cause: &Cause) {
-        self.edits = self.edits.wrapping_add(1);
-        if self.tracking == Tracking::Causes {
-            self.journal.cause(cause);
-        }
-    }
-
-    /// Moves the hash, and notes the change in the journal.
-    #[inline(always)]
-    fn enter(
-        &mut self,
-        schema: &Schema,
-        id: Id,
-        slot: Slot,
-        before: Option<&Value>,
-        after: Option<&Value>,
-    ) {
-        let address = schema.address(id, slot);
-        let term = |value: Option<&Value>| value.map_or(0, |value| address.term(value));
-        self.entity_hash = self.entity_hash.wrapping_sub(term(before)).wrapping_add(term(after));
-        match (before, after) {
-            _ if self.tracking != Tracking::Causes => {}
-            (Some(Value::Int(before)), Some(Value::Int(after)))
-                if schema.kind(slot) == Kind::Number =>
-            {
-                self.journal.add(id, slot, after.wrapping_sub(*before));
-            }
-            _ => self.journal.set(id, slot, after),
-        }
-    }
 }
 
 /// A cause that must outlive the diffs it came from.
@@ -161,7 +104,7 @@ impl Ledger {
             directory.insert(id, entity);
             if books.tracking != Tracking::Off {
                 books.open(&cause.get());
-                books.entity_hash = books.entity_hash.wrapping_add(hash::entity_term(id, key));
+                books.add_term(hash::entity_term(id, key));
                 if books.tracking == Tracking::Causes {
                     books.journal.spawn(id, key);
                 }
@@ -239,8 +182,7 @@ impl Ledger {
             let lost = gone
                 .iter()
                 .fold(0u64, |sum, &entity| sum.wrapping_add(entity_hash(world, catalog, entity)));
-            let books = &mut handle.get(world).books;
-            books.entity_hash = books.entity_hash.wrapping_sub(lost);
+            handle.get(world).books.add_term(lost.wrapping_neg());
         }
         for entity in gone.drain(..) {
             world.despawn(entity);

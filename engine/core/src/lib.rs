@@ -82,6 +82,7 @@
 //! # Ok::<(), tickwright_core::Error>(())
 //! ```
 
+mod books;
 mod codec;
 pub mod conformance;
 mod controller;
@@ -107,6 +108,7 @@ pub mod text;
 mod tick;
 
 pub use bevy_ecs;
+pub use books::Tracking;
 pub use controller::{Controller, Inputs, NoInput, Seat};
 pub use dice::{Dice, Skill};
 pub use diffs::{Action, Batch, Cause, Diffs};
@@ -114,7 +116,7 @@ pub use error::{Error, ErrorKind, Place, Problem, Result};
 pub use game::{Game, Outcome};
 pub use id::{Id, Identity, SpawnKey};
 pub use journal::{Change, Deed, Roll, TickRecord};
-pub use ledger::{Ledger, Tracking};
+pub use ledger::Ledger;
 pub use replay::{Divergence, Header, Level, Recorder, Replay, Verdict};
 pub use rules::Rules;
 pub use scenario::{Games, Loader, Scenario, Source};

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
-use crate::{Dice, Skill, SpawnKey, dice::TickKey, ledger::Tracking};
+use crate::{Dice, Skill, SpawnKey, Tracking, dice::TickKey};
 
 /// The stages of a tick, in order. The first three read the state as it stood when the tick began;
 /// only the last two write it, and only through the [`Ledger`](crate::Ledger).

@@ -26,6 +26,12 @@ pub(crate) fn put_note(bytes: &mut Vec<u8>, name: &str, number: i64) {
     bytes.put_signed(number);
 }
 
+/// Comparing addresses is only a shortcut: the bytes depend on the names alone.
+#[inline(always)]
+fn is_same(skill: &str, other: &str) -> bool {
+    std::ptr::eq(skill, other) || skill == other
+}
+
 /// One tick's events.
 #[derive(Default)]
 pub(crate) struct Journal {
@@ -48,9 +54,7 @@ impl Journal {
     #[inline(always)]
     pub(crate) fn cause(&mut self, cause: &Cause) {
         let step = cause.source.number().wrapping_sub(self.source.number()).cast_signed();
-        // Comparing addresses is only a shortcut: the bytes depend on the names alone.
-        let same_skill =
-            self.skill.is_some_and(|last| std::ptr::eq(last, cause.skill) || last == cause.skill);
+        let same_skill = self.skill.is_some_and(|last| is_same(last, cause.skill));
         let same_target = cause.target == self.target;
         let flag = |condition: bool, bit: u8| if condition { bit } else { 0 };
         self.bytes.push(
@@ -76,7 +80,7 @@ impl Journal {
     }
 
     fn put_skill(&mut self, skill: &'static str) {
-        let known = self.skills.iter().position(|&known| known == skill);
+        let known = self.skills.iter().position(|known| is_same(known, skill));
         self.bytes.put_unsigned(known.unwrap_or(self.skills.len()) as u64);
         if known.is_none() {
             self.bytes.put_bytes(skill.as_bytes());

@@ -100,7 +100,7 @@ fn compress<'a>(content: &[u8], buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
         let sample = &content[content.len() / 2..][..SAMPLE_BYTES];
         lz4_flex::block::compress_into(sample, buffer)
             .ok()
-            .filter(|&length| length < SAMPLE_BYTES * 2 / 3)?;
+            .filter(|&length| length < SAMPLE_BYTES / 3)?;
     }
     let length = lz4_flex::block::compress_into(content, buffer)
         .ok()

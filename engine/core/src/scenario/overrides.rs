@@ -29,9 +29,10 @@ pub(super) fn apply(
     let shift =
         |offset: usize| if offset >= old.end { offset - old.len() + new.len() } else { offset };
     splices.retain(|splice| splice.span.start < old.start || splice.span.end > old.end);
-    splices
-        .iter_mut()
-        .for_each(|splice| splice.span = shift(splice.span.start)..shift(splice.span.end));
+    // What is inserted right after an earlier override is no part of it.
+    for splice in splices.iter_mut().filter(|splice| splice.span.end > old.start) {
+        splice.span = shift(splice.span.start)..shift(splice.span.end);
+    }
     splices
         .push(Splice { assignment: assignment.to_owned(), span: old.start..old.start + new.len() });
     text.replace_range(old, &new);

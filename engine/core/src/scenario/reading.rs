@@ -103,18 +103,25 @@ pub(super) fn deserialize<T: DeserializeOwned>(loader: &mut Loader) -> Option<T>
 /// The text with the game's name and the common fields blanked, and field names in lower case.
 /// Every offset stays as it was.
 fn text_for_game(loader: &Loader) -> String {
-    fn fold_keys(node: &Node, text: &str, bytes: &mut [u8]) {
+    fn copy_words(node: &Node, text: &str, bytes: &mut [u8]) {
         for item in &node.items {
+            for span in item.key.iter().chain(item.open.is_none().then_some(&item.span)) {
+                bytes[span.clone()].copy_from_slice(text[span.clone()].as_bytes());
+            }
             if let Some(key) = item.key.clone().filter(|_| node.bracket(text) == Some(b'(')) {
                 bytes[key].make_ascii_lowercase();
             }
-            fold_keys(item, text, bytes);
+            copy_words(item, text, bytes);
         }
     }
 
     let (text, root) = (&loader.text, &loader.root);
     let mut bytes = text.clone().into_bytes();
-    fold_keys(root, text, &mut bytes);
+    // Text pasted from a web page has no-break spaces, which `ron` does not take for blanks.
+    for (start, blank) in text.match_indices(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        bytes[start..start + blank.len()].fill(b' ');
+    }
+    copy_words(root, text, &mut bytes);
     bytes[root_name(loader)].fill(b' ');
     let starts = root.items.iter().map(|item| item.key.as_ref().unwrap_or(&item.span).start);
     let ends = starts.clone().skip(1).chain([root.span.end - 1]);
@@ -160,6 +167,8 @@ fn explain(error: &RonError, offset: usize, root: &Node, text: &str) -> (Range<u
             (group.headline(), Problem::new(format!("the field `{field}` is missing")))
         }
         RonError::ExpectedDifferentLength { expected, found } => {
+            // serde's "array" is what RON writes as a tuple.
+            let expected = expected.replace("an array", "a tuple");
             (group.headline(), Problem::new(format!("expected {expected}, found {found} values")))
         }
         RonError::IntegerOutOfBounds => {

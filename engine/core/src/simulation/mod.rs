@@ -146,9 +146,7 @@ impl Simulation {
     fn resume_tracking(&mut self) {
         if self.tracking != Tracking::Off {
             let entity_hash = self.ledger().recompute_entity_hash(&self.world);
-            let books = &mut self.ledger_handle.get(&mut self.world).books;
-            books.entity_hash = entity_hash;
-            books.journal.clear();
+            self.ledger_handle.get(&mut self.world).books.restart(entity_hash);
         }
     }
 
@@ -304,7 +302,7 @@ impl Simulation {
         let ledger = self.ledger();
         let entities = match self.tracking {
             Tracking::Off => ledger.recompute_entity_hash(&self.world),
-            _ => ledger.books.entity_hash,
+            _ => ledger.books.entity_hash(self.schema()),
         };
         entities.wrapping_add(hash::next_id_term(ledger.next_id))
     }

@@ -138,7 +138,7 @@ impl Simulation {
     pub(crate) fn check_ledger(&self) -> Result<()> {
         self.check_complete()?;
         let ledger = self.ledger();
-        if ledger.recompute_entity_hash(&self.world) == ledger.books.entity_hash {
+        if ledger.recompute_entity_hash(&self.world) == ledger.books.entity_hash(self.schema()) {
             return Ok(());
         }
         Err(Error::broken_game(format!(

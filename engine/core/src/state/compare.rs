@@ -107,13 +107,25 @@ impl Snapshot {
             snapshot.schema.slot(path).map_or(Shown::None, |slot| snapshot.schema.show(slot, value))
         };
         let paths_only_right = right.fields().filter(|(path, _)| left.get(path).is_none());
-        let mut found: Vec<_> = (left.fields().chain(paths_only_right))
+        let values: Vec<_> = (left.fields().chain(paths_only_right))
             .map(|(path, _)| (stored(left, &path), stored(right, &path), path))
-            .filter(|(left, right, _)| left != right)
-            .map(|(left, right, path)| {
-                difference(path.clone(), shown(self, &path, &left), shown(other, &path, &right))
-            })
             .collect();
+        // Two scenarios may number their labels differently. A label that alone has changed is a
+        // renaming, and worth telling only beside a real difference.
+        let has_changed = values.iter().any(|(left, right, _)| left != right);
+        let mut found = Vec::new();
+        for (left, right, path) in values.into_iter().filter(|_| has_changed) {
+            let (left_shown, right_shown) =
+                (shown(self, &path, &left), shown(other, &path, &right));
+            if left_shown != right_shown {
+                found.push(difference(path, left_shown, right_shown));
+            } else if left != right {
+                let coded = |value: Value| {
+                    Shown::Text(format!("{left_shown} (code {})", value.as_int().unwrap_or(0)))
+                };
+                found.push(difference(path, coded(left), coded(right)));
+            }
+        }
         let [left_key, right_key] = [self, other].map(|snapshot| snapshot.rows[&id].key.bits());
         if left_key != right_key {
             let hex = |key| Shown::Text(format!("{key:016x}"));

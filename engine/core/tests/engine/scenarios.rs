@@ -101,6 +101,16 @@ fn set_reaches_every_shape_of_value() {
 }
 
 #[test]
+fn a_bare_word_stays_text_when_another_field_is_added_after_it() {
+    let form =
+        read("Form(list: [])", &["title=word", "shape=Dot", "inner=()", "inner.title=7"]).unwrap();
+    assert_eq!(
+        (&*form.title, form.shape, &*form.inner.unwrap().title),
+        ("word", Some(Shape::Dot), "7")
+    );
+}
+
+#[test]
 fn a_wrong_override_is_named_with_the_cause() {
     let refusals = [
         ("title", "--set title: expected PATH=VALUE"),
@@ -125,6 +135,11 @@ fn a_wrong_override_is_named_with_the_cause() {
 fn an_override_of_several_lines_keeps_later_line_numbers() {
     let refusal = read(&TEXT.replace("side: 2", "side: x"), &["list=[]"]).unwrap_err();
     assert_eq!(refusal.problems()[0].place.as_ref().unwrap().line, 13);
+}
+
+#[test]
+fn a_no_break_space_is_a_blank_except_in_text() {
+    assert_eq!(read("Form(\u{a0}title:\u{a0}\"a\u{a0}b\")", &[]).unwrap().title, "a\u{a0}b");
 }
 
 #[test]
