@@ -13,6 +13,7 @@ use anstyle::Style;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tickwright_core::{Error, Problem};
+use unicode_width::UnicodeWidthStr;
 
 use crate::failure::{Failure, Fallible};
 
@@ -44,13 +45,13 @@ impl Console {
     /// Aligned columns: the first to the left, the others to the right.
     pub(crate) fn table(&mut self, rows: &[Vec<String>]) -> Fallible {
         let width = |column: usize| {
-            rows.iter().map(|row| printable(&row[column]).chars().count()).max().unwrap_or(0)
+            rows.iter().map(|row| printable(&row[column]).width()).max().unwrap_or(0)
         };
         let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
         for (position, row) in rows.iter().enumerate() {
             let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
                 let cell = printable(cell);
-                let padding = " ".repeat(width - cell.chars().count());
+                let padding = " ".repeat(width - cell.width());
                 if column == 0 { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
             });
             let style = if position == 0 { BOLD } else { Style::new() };

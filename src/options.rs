@@ -29,6 +29,13 @@ pub(crate) struct ScenarioFile {
 }
 
 impl ScenarioFile {
+    /// The file, and the data files that it refers to.
+    pub(crate) fn sources(&self, scenario: &Scenario) -> Vec<PathBuf> {
+        let data =
+            scenario.source().files.keys().map(|file| self.path.with_file_name("").join(file));
+        data.chain([self.path.clone()]).collect()
+    }
+
     pub(crate) fn load(&self, games: &Games) -> Result<Scenario> {
         if tickwright_core::Replay::recognises(&self.path) {
             let help = "replays are read by `verify` and `inspect`".to_owned();

@@ -73,7 +73,7 @@ pub(crate) fn main(games: &Games) -> Status {
 }
 
 /// Checks every file, whatever the others gave, and returns the worst status. A closed pipe ends
-/// the output, but does not turn a failure that was already found into a success.
+/// the output but not the checking, or it could turn a failure into a success.
 fn each_file(
     files: &[PathBuf],
     console: &mut Console,
@@ -85,7 +85,7 @@ fn each_file(
         let printed = check(file, console, &mut status).and_then(|()| console.flush());
         worst = worst.max(status);
         match printed {
-            Err(Failure::PipeClosed) => break,
+            Err(Failure::PipeClosed) => {}
             printed => printed?,
         }
     }

@@ -17,7 +17,7 @@ use tickwright_core::{
 use super::inputs::InputsFile;
 use crate::{
     console::{self, BOLD, Console, counted, hex},
-    failure::{Fallible, Status},
+    failure::{Failure, Fallible, Status},
     files::Draft,
     options::{ScenarioFile, Threads},
 };
@@ -116,7 +116,11 @@ impl Run {
                 recorder.record(&simulation).map_err(|error| error.in_file(path.display()))?;
             }
             if stepped && let Some(state) = &mut logged {
-                log_tick(&simulation, state, console)?;
+                match log_tick(&simulation, state, console) {
+                    // The replay is still wanted when the log is not.
+                    Err(Failure::PipeClosed) if recording.is_some() => logged = None,
+                    printed => printed?,
+                }
             }
             Ok(stepped)
         };
@@ -124,7 +128,7 @@ impl Run {
         while let Ok(true) = ended {
             ended = step();
         }
-        // A run that an illegal input or a closed pipe stopped still leaves a whole replay.
+        // A run that an illegal input stopped still leaves a whole replay.
         let finished = recording.map(|(recorder, path)| {
             recorder.finish(&simulation).map_err(|error| error.in_file(path.display()))
         });
@@ -139,8 +143,9 @@ impl Run {
         simulation: &mut Simulation,
         path: &'a Path,
     ) -> Fallible<(Recorder<File>, &'a Path)> {
+        let sources = self.scenario.sources(simulation.scenario());
         let sources: Vec<&Path> =
-            [Some(&*self.scenario.path), self.inputs.as_deref()].into_iter().flatten().collect();
+            sources.iter().chain(&self.inputs).map(PathBuf::as_path).collect();
         let (draft, file) = Draft::create(path, &sources)?;
         let recorder = Recorder::start(simulation, self.level, file)
             .map_err(|error| error.in_file(path.display()))?;

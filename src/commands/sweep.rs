@@ -72,7 +72,9 @@ impl Sweep {
             io::ErrorKind::BrokenPipe => Failure::PipeClosed,
             _ => cannot_write(path, &cause).into(),
         };
-        let (draft, file) = Draft::create(path, &[&self.scenario.path])?;
+        let sources = self.scenario.sources(scenario);
+        let (draft, file) =
+            Draft::create(path, &Vec::from_iter(sources.iter().map(PathBuf::as_path)))?;
         let mut rows = BufWriter::new(file);
         let tally = run(&mut |block| {
             block

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
-use tickwright_core::{Difference, Divergence, Games, Level, Replay, Result, Verdict};
+use tickwright_core::{Difference, Divergence, Games, Level, Problem, Replay, Result, Verdict};
 
 use super::inspect::id_json;
 use crate::{
@@ -59,6 +59,18 @@ impl Verify {
     fn verify(&self, games: &Games, path: &Path) -> Result<(Replay, Verdict)> {
         let mut replay = super::open_replay(games, path)?;
         let scenario = super::scenario_of(games, &replay, path, &self.overrides.list())?;
+        let is_seed = |assignment: &&str| {
+            assignment
+                .split('=')
+                .next()
+                .is_some_and(|path| path.trim().eq_ignore_ascii_case("seed"))
+        };
+        if self.overrides.list().iter().any(is_seed) {
+            return Err(Problem::new(
+                "--set seed: a replay keeps the seed that it was recorded with",
+            )
+            .into());
+        }
         let verdict = replay.verify(&scenario).map_err(|error| error.in_file(path.display()))?;
         Ok((replay, verdict))
     }

@@ -127,3 +127,13 @@ fn a_killed_recording_verifies_up_to_its_last_whole_chunk() {
         );
     }
 }
+
+#[test]
+fn verify_sees_through_renumbered_monsters_and_refuses_another_seed() {
+    let sandbox = recorded();
+    sandbox.run(0, r#"verify full.replay --set 'teams.0.units.1=(monster: "Warlord", count: 0, at: (0, 0, 0))'"#);
+    let swapped = sandbox.run(1, "verify full.replay --set teams.0.units.0.monster=Warlord").out;
+    assert_has(&swapped, "tick 0: Solar #0, `monster` was Solar, and is now Warlord\n");
+    assert_has(&swapped, "`monster` was Warlord (code 3), and is now Warlord (code 0)");
+    assert_has(&sandbox.run(2, "verify full.replay --set seed=5").err, "keeps the seed");
+}

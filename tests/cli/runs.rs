@@ -125,17 +125,25 @@ fn names_cannot_command_the_terminal() {
 }
 
 #[test]
-fn a_closed_pipe_ends_a_command_quietly() {
+fn a_closed_pipe_ends_a_command_quietly_but_loses_no_recording_and_hides_no_failure() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command("run army_10k.ron --seed 1 --log --record early.replay");
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let read_one_line = |line: &str| {
+        let mut child =
+            sandbox.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let ended = child.wait_with_output().unwrap();
+        (ended.status.code().unwrap(), ended.stderr.is_empty())
+    };
+    assert_eq!(read_one_line("run army_10k.ron --seed 1 --log"), (0, true));
     assert_eq!(
-        BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(),
-        "Tick 1"
+        read_one_line("run army_10k.ron --seed 1 --log --ticks 5 --record all.replay"),
+        (0, true)
     );
-    let ended = child.wait_with_output().unwrap();
-    assert_eq!((ended.status.code(), &ended.stderr[..]), (Some(0), &b""[..]));
-    assert_eq!(sandbox.json(0, "verify early.replay")["complete"], true);
+    assert_eq!(sandbox.json(0, "verify all.replay")["ticks"], 5);
+    assert_eq!(
+        read_one_line(&format!("verify {}missing.replay", "all.replay ".repeat(4))),
+        (2, false)
+    );
 }
 
 #[test]
@@ -143,7 +151,10 @@ fn wrong_usage_is_refused_before_anything_is_written() {
     let sandbox = Sandbox::new();
     let scenario = sandbox.read("solar.ron");
     sandbox.write("kept.replay", "old");
+    sandbox.write("imp.red", "mov 0, 1\n");
+    sandbox.write("imps.ron", r#"CoreWar(warriors: ["imp.red", "imp.red"])"#);
     let refusals = [
+        ("run imps.ron --record imp.red", "would replace a file that this command reads"),
         ("run solar.ron --record ./solar.ron", "would replace a file that this command reads"),
         (
             "sweep solar.ron --seeds 0..9 --out solar.ron",

@@ -46,3 +46,21 @@ fn a_device_is_written_to_and_a_full_one_is_an_error() {
         crate::sandbox::assert_has(&sandbox.run(2, line).err, "/dev/full: cannot write");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_log_that_standard_output_goes_to_is_added_to() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log", "kept\n");
+    let log = std::fs::File::options().append(true).open(sandbox.path("log")).unwrap();
+    assert!(
+        sandbox
+            .command("sweep solar.ron --seeds 0..3 --json --out /dev/stdout")
+            .stdout(log)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let log = String::from_utf8(sandbox.read("log")).unwrap();
+    assert!(log.starts_with("kept\n") && log.lines().count() == 5, "{log}");
+}
