@@ -3,7 +3,7 @@
 use std::{
     cmp::Reverse,
     io::{self, IsTerminal},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use clap::{Args, value_parser};
@@ -57,7 +57,9 @@ pub(super) struct Battle {
 
 impl Battle {
     pub(super) fn execute(&self, console: &mut Console) -> Fallible {
-        let sources = self.sources(&self.rules.settings(1)?)?;
+        let named = &self.files;
+        let in_folders = self.warriors.as_deref().map(files_in).transpose()?.unwrap_or_default();
+        let sources = sources(named, &in_folders, &self.rules.settings(1)?)?;
         let settings = self.rules.settings(sources.len())?;
         let slice =
             self.cycles_per_tick.unwrap_or(settings.core_size.div_ceil(CELLS_PER_TICK_CYCLE));
@@ -66,7 +68,8 @@ impl Battle {
         let scenario = lineup::scenario(&settings, &sources, &fields)?;
 
         let seed = self.seed.unwrap_or_else(pick_seed);
-        let mut run = Run::start(&scenario, seed, self.record.as_deref(), &sources)?;
+        let inputs: Vec<&Path> = named.iter().chain(&in_folders).map(PathBuf::as_path).collect();
+        let mut run = Run::start(&scenario, seed, self.record.as_deref(), &inputs)?;
         let can_draw = io::stdout().is_terminal()
             && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
         let played = if can_draw && !console.json && !self.quiet {
@@ -81,35 +84,32 @@ impl Battle {
         }
         print_result(&simulation, console)
     }
+}
 
-    /// A broken file is an error if it was named, and is left out if it is in the folder.
-    fn sources(&self, settings: &Settings) -> Result<Vec<Source>> {
-        if self.files.is_empty() && self.warriors.is_none() {
-            if settings.core_size != Settings::default().core_size || settings.icws88 {
-                let problem =
-                    Problem::new("the built-in warriors are for a '94 core of 8000 cells");
-                return Err(problem
-                    .with_help("name some files, or `--warriors DIR`".to_owned())
-                    .into());
-            }
-            let source =
-                |(name, text): (&str, &str)| Source { path: name.into(), bytes: text.into() };
-            return Ok(EXAMPLES.map(source).to_vec());
+/// A broken file is an error if it was named, and is left out if it is in a folder.
+fn sources(named: &[PathBuf], in_folders: &[PathBuf], settings: &Settings) -> Result<Vec<Source>> {
+    if named.is_empty() && in_folders.is_empty() {
+        if settings.core_size != Settings::default().core_size || settings.icws88 {
+            let problem = Problem::new("the built-in warriors are for a '94 core of 8000 cells");
+            return Err(problem
+                .with_help("name some files, or `--warriors DIR`".to_owned())
+                .into());
         }
-        let named = self.files.iter().map(|path| Source::read(path)).collect::<Result<Vec<_>>>()?;
-        let in_folder = self.warriors.as_deref().map(files_in).transpose()?.unwrap_or_default();
-        let field = Field::together(&in_folder, settings, 1, named.len());
-        let context = Context { warriors: (named.len() + field.entrants.len()) as u32, rounds: 1 };
-        let (mut sources, mut problems) = (Vec::new(), Vec::new());
-        for source in named {
-            match source.enter(settings, context) {
-                Ok(entrant) => sources.push(entrant.source),
-                Err(error) => problems.extend_from_slice(error.problems()),
-            }
-        }
-        sources.extend(field.entrants.into_iter().map(|entrant| entrant.source));
-        if problems.is_empty() { Ok(sources) } else { Err(problems.into()) }
+        let source = |(name, text): (&str, &str)| Source { path: name.into(), bytes: text.into() };
+        return Ok(EXAMPLES.map(source).to_vec());
     }
+    let named = named.iter().map(|path| Source::read(path)).collect::<Result<Vec<_>>>()?;
+    let field = Field::together(in_folders, settings, 1, named.len());
+    let context = Context { warriors: (named.len() + field.entrants.len()) as u32, rounds: 1 };
+    let (mut sources, mut problems) = (Vec::new(), Vec::new());
+    for source in named {
+        match source.enter(settings, context) {
+            Ok(entrant) => sources.push(entrant.source),
+            Err(error) => problems.extend_from_slice(error.problems()),
+        }
+    }
+    sources.extend(field.entrants.into_iter().map(|entrant| entrant.source));
+    if problems.is_empty() { Ok(sources) } else { Err(problems.into()) }
 }
 
 fn print_result(simulation: &Simulation, console: &mut Console) -> Fallible {

@@ -58,9 +58,10 @@ struct Table {
 impl Hill {
     pub(super) fn execute(&self, console: &mut Console) -> Fallible {
         let tournament = self.series.tournament()?;
-        let field = self.field(&tournament)?;
-        let csv =
-            self.csv.as_deref().map(|path| Draft::create(path, &field.paths())).transpose()?;
+        let files = files_in(&self.folder)?;
+        let field = self.field(&files, &tournament)?;
+        let inputs: Vec<&Path> = files.iter().map(PathBuf::as_path).collect();
+        let csv = self.csv.as_deref().map(|path| Draft::create(path, &inputs)).transpose()?;
         let table = self.play(&tournament, &field)?;
         if let Some(((draft, file), path)) = csv.zip(self.csv.as_deref()) {
             table.write_csv(&field, file, path)?;
@@ -84,10 +85,10 @@ impl Hill {
         self.series.rules.is("multi")
     }
 
-    fn field(&self, tournament: &Tournament) -> Result<Field> {
+    fn field(&self, files: &[PathBuf], tournament: &Tournament) -> Result<Field> {
         let refuse =
             |message: String| Err(Problem::new(message).in_file(self.folder.display()).into());
-        let (files, Tournament { settings, rounds, .. }) = (files_in(&self.folder)?, tournament);
+        let Tournament { settings, rounds, .. } = tournament;
         if files.len() > WARRIORS_MAX {
             return refuse(format!(
                 "a hill has at most {WARRIORS_MAX} warriors, not {}",
@@ -95,9 +96,9 @@ impl Hill {
             ));
         }
         let field = if self.is_melee() {
-            Field::together(&files, settings, *rounds, 0)
+            Field::together(files, settings, *rounds, 0)
         } else {
-            Field::of(&files, settings, Context { warriors: 2, rounds: *rounds })
+            Field::of(files, settings, Context { warriors: 2, rounds: *rounds })
         };
         let count = field.entrants.len();
         if count < 2 {

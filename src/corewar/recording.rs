@@ -7,7 +7,6 @@ use std::{
 
 use tickwright_core::{Level, Recorder, Result, Scenario, Simulation};
 
-use super::sources::Source;
 use crate::files::Draft;
 
 pub(super) struct Run {
@@ -16,17 +15,16 @@ pub(super) struct Run {
 }
 
 impl Run {
-    /// The replay may not replace any of `sources`.
+    /// The replay may not replace any of `inputs`.
     pub(super) fn start(
         scenario: &Scenario,
         seed: u64,
         record: Option<&Path>,
-        sources: &[Source],
+        inputs: &[&Path],
     ) -> Result<Self> {
         let mut simulation = Simulation::new(scenario, seed)?;
         let Some(path) = record else { return Ok(Self { simulation, recording: None }) };
-        let sources: Vec<&Path> = sources.iter().map(|source| &*source.path).collect();
-        let (draft, file) = Draft::create(path, &sources)?;
+        let (draft, file) = Draft::create(path, inputs)?;
         let recorder = Recorder::start(&mut simulation, Level::Full, file)
             .map_err(|error| error.in_file(path.display()))?;
         draft.publish()?;

@@ -127,10 +127,6 @@ impl Field {
         field
     }
 
-    pub(super) fn paths(&self) -> Vec<&Path> {
-        self.entrants.iter().map(|entrant| &*entrant.source.path).collect()
-    }
-
     pub(super) fn names(&self) -> Vec<String> {
         let names = self.entrants.iter().map(|entrant| &*entrant.assembly.warrior.name);
         tickwright_corewar::CoreWar::distinct_names(names)

@@ -138,3 +138,23 @@ fn a_score_s_interval_holds_the_exact_score() {
     let every_start = run(&folder, "pmars -bk -P -s 80 -p 80 -c 800 -l 5 b.RED imp.red").done();
     assert!(every_start.starts_with(&format!("{} {}\n", imp["wins"], imp["ties"])));
 }
+
+#[test]
+fn no_output_replaces_a_file_that_was_read() {
+    let folder = nano_hill();
+    std::fs::write(folder.path().join("inner.opt"), "-b").unwrap();
+    std::fs::write(folder.path().join("outer.opt"), "-@ inner.opt").unwrap();
+    for (words, file) in [
+        ("corewar hill . --preset nano --csv", "a.red"),
+        ("corewar hill . --preset nano --csv", "broken.red"),
+        ("corewar --warriors . --preset nano --record", "broken.red"),
+        ("corewar imp.red --record", "imp.red"),
+        ("pmars -@ outer.opt imp.red --record", "outer.opt"),
+        ("pmars -@ outer.opt imp.red --record", "inner.opt"),
+    ] {
+        let contents = || std::fs::read(folder.path().join(file)).unwrap();
+        let before = contents();
+        run(&folder, &format!("{words} {file}")).refused(2, "would replace");
+        assert_eq!(contents(), before);
+    }
+}

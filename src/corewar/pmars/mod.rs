@@ -267,7 +267,8 @@ impl<'a> Match<'a> {
         let round = self.options.round.unwrap_or(1);
         let slice = self.options.cycles_per_tick.unwrap_or(RECORDED_CYCLES_PER_TICK);
         let ticks = [("only_round", round.to_string()), ("cycles_per_tick", slice.to_string())];
-        let mut run = Run::start(&self.scenario(sources, &ticks)?, seed, Some(path), sources)?;
+        let scenario = self.scenario(sources, &ticks)?;
+        let mut run = Run::start(&scenario, seed, Some(path), &self.options.inputs())?;
         run.play_out()?;
         run.finish().map(drop)
     }

@@ -48,6 +48,7 @@ Exit status: 0 done, 2 bad command line, 3 a warrior does not assemble.
 pub(super) struct Options {
     /// `None` is standard input.
     pub(super) files: Vec<Option<PathBuf>>,
+    parameter_files: Vec<PathBuf>,
     pub(super) rounds: Option<u32>,
     core_size: Option<u32>,
     cycles: Option<u32>,
@@ -104,6 +105,11 @@ impl Options {
         }
     }
 
+    /// Every file that the command reads.
+    pub(super) fn inputs(&self) -> Vec<&Path> {
+        self.files.iter().flatten().chain(&self.parameter_files).map(PathBuf::as_path).collect()
+    }
+
     fn read(&mut self, words: &mut Words, stdin: &mut Stdin, depth: usize) -> Result<()> {
         while let Some(word) = words.next(stdin)? {
             let text = word.to_string_lossy();
@@ -139,6 +145,7 @@ impl Options {
             return Err(problem(message).with_help("does one include itself?".to_owned()).into());
         }
         let mut words = Words::of_file(path)?;
+        self.parameter_files.push(path.to_owned());
         let read = self.read(&mut words, stdin, depth + 1);
         read.map_err(|error| error.in_file(format!("{}:{}", path.display(), words.line)))
     }
