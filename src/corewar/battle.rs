@@ -27,7 +27,7 @@ const CELLS_PER_TICK_CYCLE: u32 = 160;
 
 #[derive(Args, Default, PartialEq)]
 pub(super) struct Battle {
-    /// Warriors' files [default: six built-in warriors]
+    /// Warriors' files, or folders of them [default: six built-in warriors]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -57,9 +57,11 @@ pub(super) struct Battle {
 
 impl Battle {
     pub(super) fn execute(&self, console: &mut Console) -> Fallible {
-        let named = &self.files;
-        let in_folders = self.warriors.as_deref().map(files_in).transpose()?.unwrap_or_default();
-        let sources = sources(named, &in_folders, &self.rules.settings(1)?)?;
+        let (folders, named): (Vec<_>, Vec<_>) =
+            self.files.iter().cloned().partition(|path| path.is_dir());
+        let listings = folders.iter().chain(&self.warriors).map(|folder| files_in(folder));
+        let in_folders = listings.collect::<Result<Vec<_>>>()?.concat();
+        let sources = sources(&named, &in_folders, &self.rules.settings(1)?)?;
         let settings = self.rules.settings(sources.len())?;
         let slice =
             self.cycles_per_tick.unwrap_or(settings.core_size.div_ceil(CELLS_PER_TICK_CYCLE));

@@ -158,3 +158,12 @@ fn no_output_replaces_a_file_that_was_read() {
         assert_eq!(contents(), before);
     }
 }
+
+#[test]
+fn a_folder_among_a_battle_s_files_stands_for_its_warriors() {
+    let folder = nano_hill();
+    let battle =
+        |words| run(&folder, &format!("corewar {words} --preset nano --seed 1 --json")).json();
+    assert_eq!(battle("."), battle("a.red b.RED imp.red"));
+    assert_eq!(battle(". imp.red"), battle("imp.red --warriors ."));
+}
