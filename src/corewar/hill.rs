@@ -72,11 +72,9 @@ impl Hill {
         }
         table.print(&field, console)?;
         console.flush()?;
-        let formula =
-            self.series.rules.formula().map_or(String::new(), |text| format!(" -= {text}"));
         let flags = tournament.pmars_flags();
         console::note(format!(
-            "To repeat a match: tickwright pmars {flags}{formula} FILE... (in order of name)"
+            "To repeat a match: tickwright pmars {flags} FILE... (in order of file name)"
         ));
         Ok(())
     }

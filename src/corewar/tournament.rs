@@ -47,6 +47,7 @@ pub(super) struct Tournament<'a> {
     /// The `-F` with which pMARS plays the same rounds.
     pub(super) position: u32,
     pub(super) seed: u64,
+    formula: Option<&'static str>,
     threads: &'a Threads,
 }
 
@@ -57,7 +58,8 @@ impl Series {
         // Small enough that `-P` can double it.
         let position = settings.min_distance + Dice::from_seed(self.seed).roll(1 << 29);
         let (is_exact, seed, threads) = (self.exact, self.seed, &self.threads);
-        Ok(Tournament { settings, rounds, is_exact, position, seed, threads })
+        let formula = self.rules.formula();
+        Ok(Tournament { settings, rounds, is_exact, position, seed, formula, threads })
     }
 }
 
@@ -77,6 +79,7 @@ impl Tournament<'_> {
                 flags += &format!(" -{flag} {value}");
             }
         }
+        flags.extend(self.formula.map(|formula| format!(" -= {formula}")));
         flags + if ours.icws88 { " -8" } else { "" } + if self.is_exact { " -P" } else { "" }
     }
 

@@ -167,3 +167,20 @@ fn a_folder_among_a_battle_s_files_stands_for_its_warriors() {
     assert_eq!(battle("."), battle("a.red b.RED imp.red"));
     assert_eq!(battle(". imp.red"), battle("imp.red --warriors ."));
 }
+
+#[test]
+fn the_flags_that_repeat_a_match_give_its_points() {
+    let folder = folder_of(&[("a.red", b"jmp 0"), ("b.red", b"dat 0")]);
+    for (preset, points) in [("94", 15), ("multi", 5)] {
+        for (command, first) in
+            [("hill .", "/warriors/0/points"), ("score a.red --against .", "/opponents/1/points")]
+        {
+            let words = format!("corewar {command} --preset {preset} -r 5 -c 9 --json");
+            let result = run(&folder, &words).json();
+            assert_eq!(result.pointer(first).unwrap(), points);
+            let flags = result["pmars_flags"].as_str().unwrap();
+            let repeated = run(&folder, &format!("pmars --json {flags} a.red b.red")).json();
+            assert_eq!(repeated["warriors"][0]["score"], points, "{words}");
+        }
+    }
+}
