@@ -147,6 +147,7 @@ fn bad_command_lines_and_warriors_are_refused() {
         ("-e ok.red", 2, "no debugger yet"),
         ("--record ok.red ok.red", 2, "would replace"),
         ("--record x --round 2 ok.red", 2, "not played"),
+        ("--json=no ok.red", 2, "takes no value"),
         ("37-", 2, "at most 36"),
         ("", 2, "no warrior"),
     ] {
@@ -172,5 +173,17 @@ fn a_recorded_round_has_the_p_space_of_the_rounds_before() {
         };
         assert_eq!(fields(0)["deaths"], u32::from(round == 3));
         assert_eq!(fields(1)["position"], [4000, 3398, 1376, 5987][round - 1]);
+    }
+}
+
+#[test]
+fn json_names_the_warriors_when_nothing_is_played() {
+    let folder = folder_of(&[("a.red", b";name Idle\n;author Nobody\njmp 0")]);
+    let warrior = serde_json::json!({
+        "name": "Idle", "author": "Nobody", "score": 0, "survivals": [0, 0], "deaths": 0,
+    });
+    let expected = serde_json::json!({ "rounds": 0, "warriors": [warrior, warrior] });
+    for flags in ["-r 0", "-A -r 5"] {
+        assert_eq!(pmars(&folder, &format!("--json {flags} a.red a.red")).json(), expected);
     }
 }

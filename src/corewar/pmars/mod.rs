@@ -237,6 +237,10 @@ impl<'a> Match<'a> {
             }
         }
         facts.sharers = sharers(&assemblies);
+        if self.options.json && !self.is_played && status == 0 {
+            let line = |(index, assembly)| Line::unplayed(assembly, index, files.len());
+            print(results::json(&assemblies.iter().enumerate().map(line).collect::<Vec<_>>(), 0))?;
+        }
         Ok(status)
     }
 

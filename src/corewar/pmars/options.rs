@@ -118,6 +118,9 @@ impl Options {
             };
             if text.starts_with("--") {
                 match text.split_once('=') {
+                    Some((flag @ ("--json" | "--help"), _)) => {
+                        return Err(problem(format!("`{flag}` takes no value")).into());
+                    }
                     Some((flag, given)) => self.set_long(flag, || Ok(given.into()))?,
                     None => self.set_long(&text, || value(&text))?,
                 }

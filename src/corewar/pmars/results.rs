@@ -27,6 +27,11 @@ impl<'a> Line<'a> {
         Self { index: warrior as usize, assembly, score, survivals, deaths }
     }
 
+    /// The line of a warrior that was only assembled.
+    pub(super) fn unplayed(assembly: &'a Assembly, index: usize, warriors: usize) -> Self {
+        Self { index, assembly, score: 0, survivals: vec![0; warriors], deaths: 0 }
+    }
+
     fn counts(&self) -> String {
         let counts = self.survivals.iter().chain([&self.deaths]);
         counts.map(u32::to_string).collect::<Vec<_>>().join(" ")
