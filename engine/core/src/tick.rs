@@ -65,6 +65,7 @@ impl Tick {
 
     /// Whether this is the first tick since the world was spawned or restored. A scratch resource
     /// that is kept from tick to tick as a cache must be rebuilt from the state now.
+    /// Between ticks, as in [`Game::view`](crate::Game::view), it speaks of the tick to come.
     #[inline]
     pub fn is_fresh(&self) -> bool {
         self.fresh

@@ -32,8 +32,6 @@ pub struct Simulation {
     tick: u64,
     outcome: Option<Outcome>,
     tracking: Tracking,
-    /// Whether no tick has run since the world was spawned or restored.
-    fresh: bool,
     /// The last tick's inputs; kept only while tracking.
     inputs: Vec<(Seat, String)>,
     /// Working memory for spawning and despawning.
@@ -85,7 +83,6 @@ impl Simulation {
             tick: 0,
             outcome: None,
             tracking: Tracking::Off,
-            fresh: true,
             inputs: Vec::new(),
             entities: Vec::new(),
             settles: 0,
@@ -126,7 +123,8 @@ impl Simulation {
         }
         self.players.iter_mut().for_each(|players| players.restart(seed));
         self.inputs.clear();
-        (self.seed, self.tick, self.outcome, self.fresh) = (seed, 0, None, true);
+        self.world.resource_mut::<Tick>().fresh = true;
+        (self.seed, self.tick, self.outcome) = (seed, 0, None);
     }
 
     /// Sets how much is noted from the next tick on.
@@ -224,7 +222,6 @@ impl Simulation {
         self.tick += 1;
         let tick = self.world.resource_mut::<Tick>().into_inner();
         (tick.number, tick.key) = (self.tick, TickKey::new(self.seed, self.tick));
-        tick.fresh = std::mem::take(&mut self.fresh);
         if self.tracking != Tracking::Off {
             let books = &mut self.world.resource_mut::<Ledger>().into_inner().books;
             books.journal.clear();
@@ -233,6 +230,7 @@ impl Simulation {
 
         self.schedule.run(&mut self.world);
 
+        self.world.resource_mut::<Tick>().fresh = false;
         let ledger = self.world.resource_mut::<Ledger>().into_inner();
         self.outcome = ledger.outcome.take();
         if ledger.has_pending() {
