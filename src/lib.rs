@@ -18,6 +18,7 @@ mod failure;
 mod files;
 mod options;
 mod statistics;
+mod stratego;
 
 use std::process::ExitCode;
 
@@ -26,7 +27,7 @@ pub use tickwright_core::*;
 
 /// The games that ship with tickwright.
 pub fn built_in_games() -> Games {
-    Games::new().with::<battle::Battle>()
+    Games::new().with::<battle::Battle>().with::<tickwright_stratego::Stratego>()
 }
 
 /// Runs the command that the process's arguments name, on these games. The exit status is 0 when it

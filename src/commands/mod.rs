@@ -43,6 +43,7 @@ enum Command {
     Inspect(inspect::Inspect),
     Sweep(sweep::Sweep),
     Bench(bench::Bench),
+    Stratego(crate::stratego::Stratego),
 }
 
 pub(crate) fn main(games: &Games) -> Status {
@@ -55,6 +56,7 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::Inspect(command) => command.execute(games, console),
         Command::Sweep(command) => command.execute(games, console),
         Command::Bench(command) => command.execute(games, console),
+        Command::Stratego(command) => command.execute(console),
     };
     match (ended, console.flush()) {
         (Err(Failure::Error(error)), _) | (_, Err(Failure::Error(error))) => {
@@ -68,7 +70,7 @@ pub(crate) fn main(games: &Games) -> Status {
 
 /// Checks every file, whatever the others gave, and returns the worst status. A closed pipe ends
 /// the output, but does not turn a failure that was already found into a success.
-fn each_file(
+pub(crate) fn each_file(
     files: &[PathBuf],
     console: &mut Console,
     mut check: impl FnMut(&Path, &mut Console, &mut Status) -> Fallible,
@@ -87,7 +89,7 @@ fn each_file(
 }
 
 /// Opens a replay, and refuses it if any part is damaged.
-fn open_replay(games: &Games, path: &Path) -> Result<Replay> {
+pub(crate) fn open_replay(games: &Games, path: &Path) -> Result<Replay> {
     let mut replay = Replay::open(path)?.shown_by(games);
     replay.check().map_err(|error| error.in_file(path.display()))?;
     if !replay.is_complete() {
@@ -98,7 +100,7 @@ fn open_replay(games: &Games, path: &Path) -> Result<Replay> {
 }
 
 /// The scenario inside a replay. Its faults are reported as inside that replay.
-fn scenario_of(
+pub(crate) fn scenario_of(
     games: &Games,
     replay: &Replay,
     path: &Path,

@@ -1,0 +1,154 @@
+//! The referee on the engine's stages.
+
+mod hosting;
+mod scenario;
+mod stages;
+mod state;
+
+use std::{borrow::Cow, path::PathBuf};
+
+pub use hosting::{Host, OutsidePlayer, Player};
+use stages::Table;
+use state::{Progress, Unit};
+use tickwright_core::{Result, Scenario, prelude::*};
+
+use crate::{Colour, Input, Rank, Referee, Square, View, Wanted};
+
+/// The game `Stratego(...)`: register it with [`Games::with`]. Red is seat 0 and Blue seat 1. Those
+/// who have no setup in the scenario give theirs in the first tick; each later tick is one turn.
+#[derive(Debug)]
+pub struct Stratego {
+    rules: crate::Rules,
+    /// The pieces of tick 0.
+    units: Vec<Unit>,
+    to_move: Colour,
+    names: [String; 2],
+    players: [Option<String>; 2],
+    folder: Option<PathBuf>,
+}
+
+impl Stratego {
+    /// A scenario with these rules and nobody in its seats, for [`Simulation::seat`]. The names,
+    /// Red's first, only label its replays. Fails if a setting is out of range.
+    pub fn scenario(rules: &crate::Rules, names: [&str; 2]) -> Result<Scenario> {
+        Games::new().with::<Self>().parse(&scenario::write(rules, names), &[], &[])
+    }
+
+    /// Lets scenario files name outside players, whom `host` starts. It holds for the whole
+    /// process, and only the first call counts.
+    pub fn set_host(host: Host) {
+        hosting::HOST.get_or_init(|| host);
+    }
+
+    /// What the scenario calls a side: its `name`, or else its `player`, or else its colour.
+    pub fn name(&self, colour: Colour) -> &str {
+        &self.names[colour.index()]
+    }
+
+    /// The referee of a simulation as it now stands; `None` if that runs another game.
+    pub fn referee(simulation: &Simulation) -> Option<Cow<'_, Referee>> {
+        Some(simulation.scenario().game::<Self>()?.referee_in(simulation.world()))
+    }
+
+    #[inline]
+    fn referee_in<'a>(&self, world: &'a World) -> Cow<'a, Referee> {
+        if !world.resource::<Tick>().is_fresh() {
+            return Cow::Borrowed(&world.resource::<Table>().referee);
+        }
+        let units =
+            world.resource::<Ledger>().entities().filter_map(|(_, entity)| world.get(entity));
+        Cow::Owned(referee_of(world.resource(), &self.rules, units))
+    }
+}
+
+/// The referee of a state whose pieces come in id order.
+fn referee_of<'a>(
+    progress: &Progress,
+    rules: &crate::Rules,
+    units: impl Iterator<Item = &'a Unit>,
+) -> Referee {
+    let mut referee = progress.referee(rules, units);
+    referee.judge();
+    referee
+}
+
+impl Game for Stratego {
+    const NAME: &str = "Stratego";
+    type Scenario = scenario::StrategoFile;
+    type Input = Input;
+    type View = View;
+
+    fn load(file: Self::Scenario, loader: &mut Loader) -> Option<Self> {
+        scenario::check(file, loader)
+    }
+
+    fn rules(&self, rules: &mut Rules) {
+        let squares = || Square::all().map(|square| square.to_string());
+        rules
+            .component::<Unit>()
+            .resource::<Progress>()
+            .labels("colour", self.sides())
+            .labels("to_move", self.sides())
+            .labels("rank", Rank::ALL.map(Rank::name))
+            .labels("square", squares())
+            .labels("start", squares())
+            .name_by("rank")
+            .scratch(Table::new(&self.rules))
+            .diffs::<stages::Effect>()
+            .stage(Stage::BuildEdges, stages::build_edges)
+            .stage(Stage::ExecuteSkills, stages::execute)
+            .stage(Stage::MergeDiffs, stages::merge)
+            .stage(Stage::FilterDead, stages::filter_dead);
+    }
+
+    fn spawn(&self, setup: &mut Setup) {
+        setup.spawn_all(self.units.iter().map(|unit| (unit.key(), *unit)));
+        setup.resource::<Progress>().to_move = self.to_move;
+    }
+
+    fn sides(&self) -> Vec<String> {
+        Colour::ALL.map(|colour| colour.name().to_owned()).into()
+    }
+
+    /// Enough for the setups and every move, so that the game's own limit comes first.
+    fn default_max_ticks(&self) -> u64 {
+        u64::from(self.rules.max_moves) * 2 + 1
+    }
+
+    fn metrics(&self, world: &World) -> Vec<(String, Shown)> {
+        let referee = self.referee_in(world);
+        let mut metrics = vec![("turns".to_owned(), Shown::Int(referee.turns().into()))];
+        for colour in Colour::ALL {
+            let ranks = || referee.position().pieces(colour).map(|(_, rank)| rank);
+            let strength: u32 = ranks().map(Rank::strength).sum();
+            metrics.push((format!("pieces.{colour}"), Shown::Int(ranks().count() as i64)));
+            metrics.push((format!("strength.{colour}"), Shown::Int(strength.into())));
+        }
+        metrics
+    }
+
+    fn show(field: &str, code: i64) -> Option<String> {
+        state::show(field, code)
+    }
+
+    fn seats_to_move(&self, world: &World, seats: &mut Vec<Seat>) {
+        let referee = self.referee_in(world);
+        let due =
+            Colour::ALL.into_iter().filter(|&colour| referee.wanted(colour) != Wanted::Nothing);
+        seats.extend(due.map(Colour::seat));
+    }
+
+    fn view(&self, world: &World, seat: Seat) -> Option<View> {
+        (seat.0 < 2).then(|| self.referee_in(world).view(Colour::of_seat(seat)))
+    }
+
+    fn check_input(&self, world: &World, seat: Seat, input: &Input) -> Result<(), String> {
+        self.referee_in(world).check(Colour::of_seat(seat), input)
+    }
+
+    fn controller(&self, seat: Seat, seed: u64) -> Result<Option<Player>> {
+        let colour = Colour::of_seat(seat);
+        let start = |spec| hosting::start(spec, self.folder.as_ref(), colour, &self.rules, seed);
+        self.players[colour.index()].as_deref().map(start).transpose()
+    }
+}
