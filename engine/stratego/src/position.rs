@@ -325,6 +325,26 @@ impl Position {
         self.to_move = self.to_move.opponent();
     }
 
+    /// Loses a turn as [`lose_turn`](Self::lose_turn) does, for [`unpass`](Self::unpass) to take back.
+    #[inline]
+    pub(crate) fn pass(&mut self) -> Repetition {
+        let before = self.repetition;
+        self.lose_turn();
+        before
+    }
+
+    #[inline]
+    pub(crate) fn unpass(&mut self, before: Repetition) {
+        (self.repetition, self.to_move) = (before, self.to_move.opponent());
+    }
+
+    /// Changes the guess at a piece's rank.
+    #[inline]
+    pub(crate) fn recast(&mut self, square: Square, colour: Colour, rank: Rank) {
+        self.lift(square);
+        self.put(square, colour, rank);
+    }
+
     /// Whether the side to move has a legal move.
     #[inline]
     pub fn has_move(&self) -> bool {
