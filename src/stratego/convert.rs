@@ -1,19 +1,84 @@
-//! `stratego convert`.
+//! `stratego convert`: records to replays, and replays to records.
 
-use clap::Args;
-use tickwright_core::Problem;
-
-use crate::{
-    console::Console,
-    failure::{Fallible, Status},
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
 };
 
-/// Convert game records
+use clap::{Args, ValueEnum};
+use serde_json::json;
+use tickwright_core::{Problem, Result};
+
+use super::check::Reading;
+use crate::{
+    console::{self, Console},
+    failure::{Fallible, Status},
+    files::{Draft, cannot_write},
+};
+
+/// Convert a game between a replay, Gravon XML and a UCC log
 #[derive(Args)]
-pub(super) struct Convert {}
+#[command(after_help = "Example: tickwright stratego convert game.xml -o game.replay")]
+pub(super) struct Convert {
+    /// Gravon XML, Gravon .gsn, a UCC log or a replay
+    #[arg(value_name = "FILE")]
+    input: PathBuf,
+
+    /// The file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// The format to write [default: by the output's extension, .replay, .xml or .log]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Format>,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Replay,
+    Gravon,
+    Ucc,
+}
+
+impl Format {
+    fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("replay") => Ok(Self::Replay),
+            Some("xml") => Ok(Self::Gravon),
+            Some("log") => Ok(Self::Ucc),
+            _ => Err(Problem::new("the name does not say which format to write")
+                .in_file(path.display())
+                .with_help("end it in .replay, .xml or .log, or give --to".to_owned())
+                .into()),
+        }
+    }
+}
 
 impl Convert {
-    pub(super) fn execute(&self, _: &mut Console) -> Fallible<Status> {
-        Err(Problem::new("no record format can be read yet").into())
+    pub(super) fn execute(&self, console: &mut Console) -> Fallible<Status> {
+        let format = self.to.map_or_else(|| Format::of(&self.output), Ok)?;
+        let record = self.reading.read(&self.input)?;
+        let (input, output) = (self.input.display().to_string(), self.output.display().to_string());
+        let bytes = match format {
+            Format::Replay => record.to_replay(Vec::new()),
+            Format::Gravon => record.to_gravon().map(String::into_bytes),
+            Format::Ucc => record.to_ucc().map(String::into_bytes),
+        };
+        let bytes = bytes.map_err(|error| error.in_file(&input))?;
+        for warning in record.check().warnings {
+            console::note(format!("warning: {input}: {warning}"));
+        }
+        let (draft, mut file) = Draft::create(&self.output, &[&self.input])?;
+        file.write_all(&bytes).map_err(|cause| cannot_write(&self.output, &cause))?;
+        draft.publish()?;
+        if console.json {
+            console.json_line(&json!({ "file": input, "output": output, "bytes": bytes.len() }))?;
+        } else {
+            console::note(format!("Wrote {output}"));
+        }
+        Ok(Status::Done)
     }
 }

@@ -26,6 +26,7 @@ mod moves;
 mod piece;
 pub mod players;
 mod position;
+pub mod records;
 mod referee;
 mod repetition;
 mod rules;

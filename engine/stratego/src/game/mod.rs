@@ -1,6 +1,7 @@
 //! The referee on the engine's stages.
 
 mod hosting;
+mod log;
 mod scenario;
 mod stages;
 mod state;
@@ -10,7 +11,7 @@ use std::{borrow::Cow, path::PathBuf};
 pub use hosting::{Host, OutsidePlayer, Player};
 use stages::Table;
 use state::{Progress, Unit};
-use tickwright_core::{Result, Scenario, prelude::*};
+use tickwright_core::{Deed, Result, Scenario, Snapshot, prelude::*};
 
 use crate::{Colour, Input, Rank, Referee, Square, View, Wanted};
 
@@ -125,6 +126,10 @@ impl Game for Stratego {
             metrics.push((format!("strength.{colour}"), Shown::Int(strength.into())));
         }
         metrics
+    }
+
+    fn narrate(&self, before: &Snapshot, deeds: &[Deed]) -> Vec<String> {
+        log::narrate(before, deeds)
     }
 
     fn show(field: &str, code: i64) -> Option<String> {

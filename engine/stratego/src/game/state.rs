@@ -98,6 +98,10 @@ impl Progress {
             let shown = revealed.then_some(rank);
             referee.place(square, rank, Token { id: start, colour, moved, shown });
             referee.has_set_up[colour.index()] = true;
+            // Once play has begun, a side without pieces has lost them, and is owed no setup.
+            if self.turns > 0 || square.seen_by(colour).row() > 3 || start != square {
+                referee.has_set_up = [true; 2];
+            }
             let lacking = &mut captured[colour.index()][rank.index()];
             *lacking = lacking.saturating_sub(1);
         }
