@@ -33,5 +33,6 @@ pub fn built_in_games() -> Games {
 /// Runs the command that the process's arguments name, on these games. The exit status is 0 when it
 /// is done, 1 when a check failed, and 2 for bad input or usage.
 pub fn main(games: Games) -> ExitCode {
+    stratego::host_outside_players();
     commands::main(&games).into()
 }

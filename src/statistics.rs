@@ -1,7 +1,7 @@
 //! 95% intervals.
 
 /// The normal distribution's 97.5th percentile.
-const Z: f64 = 1.959_963_984_540_054;
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
 
 /// Wilson's score interval for a rate. Unlike the textbook one it is honest near 0% and 100%.
 pub(crate) fn rate_interval(successes: u64, trials: u64) -> [f64; 2] {

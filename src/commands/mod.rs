@@ -11,7 +11,9 @@ mod verify;
 use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand};
+pub(crate) use run::pick_seed;
 use serde_json::{Value, json};
+pub(crate) use sweep::progress_bar;
 use tickwright_core::{Games, Replay, Result, RunResult, Scenario};
 
 use crate::{

@@ -150,7 +150,7 @@ impl Run {
 }
 
 /// Says how to repeat the run before it starts, so that the seed survives a crash.
-fn pick_seed() -> u64 {
+pub(crate) fn pick_seed() -> u64 {
     // 32 bits are short to type, and exact in every JSON reader.
     let seed = RandomState::new().hash_one(()) >> 32;
     let mut words: Vec<String> =
