@@ -51,15 +51,34 @@ impl Stratego {
         Some(simulation.scenario().game::<Self>()?.referee_in(simulation.world()))
     }
 
-    #[inline]
     fn referee_in<'a>(&self, world: &'a World) -> Cow<'a, Referee> {
-        if !world.resource::<Tick>().is_fresh() {
-            return Cow::Borrowed(&world.resource::<Table>().referee);
-        }
-        let units =
-            world.resource::<Ledger>().entities().filter_map(|(_, entity)| world.get(entity));
-        Cow::Owned(referee_of(world.resource(), &self.rules, units))
+        cached(world).map_or_else(|| Cow::Owned(self.rebuilt(world)), Cow::Borrowed)
     }
+
+    /// Like [`referee_in`](Self::referee_in), without moving anything as large as a referee.
+    #[inline]
+    fn ask<T>(&self, world: &World, question: impl FnOnce(&Referee) -> T) -> T {
+        match cached(world) {
+            Some(referee) => question(referee),
+            None => question(&self.rebuilt(world)),
+        }
+    }
+
+    #[cold]
+    fn rebuilt(&self, world: &World) -> Referee {
+        let entities = world.resource::<Ledger>().entities();
+        referee_of(
+            world.resource(),
+            &self.rules,
+            entities.filter_map(|(_, entity)| world.get(entity)),
+        )
+    }
+}
+
+/// The referee that the last tick left, unless the state has been replaced since.
+#[inline]
+fn cached(world: &World) -> Option<&Referee> {
+    (!world.resource::<Tick>().is_fresh()).then(|| &world.resource::<Table>().referee)
 }
 
 /// The referee of a state whose pieces come in id order.
@@ -137,18 +156,19 @@ impl Game for Stratego {
     }
 
     fn seats_to_move(&self, world: &World, seats: &mut Vec<Seat>) {
-        let referee = self.referee_in(world);
-        let due =
-            Colour::ALL.into_iter().filter(|&colour| referee.wanted(colour) != Wanted::Nothing);
-        seats.extend(due.map(Colour::seat));
+        self.ask(world, |referee| {
+            let is_due = |&colour: &Colour| referee.wanted(colour) != Wanted::Nothing;
+            seats.extend(Colour::ALL.into_iter().filter(is_due).map(Colour::seat));
+        });
     }
 
     fn view(&self, world: &World, seat: Seat) -> Option<View> {
-        (seat.0 < 2).then(|| self.referee_in(world).view(Colour::of_seat(seat)))
+        let colour = *Colour::ALL.get(seat.0 as usize)?;
+        self.ask(world, |referee| Some(referee.view(colour)))
     }
 
     fn check_input(&self, world: &World, seat: Seat, input: &Input) -> Result<(), String> {
-        self.referee_in(world).check(Colour::of_seat(seat), input)
+        self.ask(world, |referee| referee.check(Colour::of_seat(seat), input))
     }
 
     fn controller(&self, seat: Seat, seed: u64) -> Result<Option<Player>> {

@@ -31,6 +31,12 @@ impl Table {
     }
 }
 
+/// A resource that a system seldom needs. `Res` is looked up on every tick, and those look-ups are
+/// a large share of so small a tick; a query costs nothing until it is used.
+type Seldom<'w, 's, R> = Query<'w, 's, R>;
+
+const DECLARED: &str = "the game has declared its resources";
+
 pub(super) enum Effect {
     Place(Unit),
     /// A piece moved or attacked, and now stands here.
@@ -53,17 +59,18 @@ pub(super) enum Effect {
 /// is work only when there was no such tick, or when it spawned the pieces.
 pub(super) fn build_edges(
     tick: Res<Tick>,
-    progress: Res<Progress>,
+    progress: Seldom<&Progress>,
     units: Query<(&Identity, &Unit)>,
     mut table: ResMut<Table>,
 ) {
-    if !tick.is_fresh() && progress.turns > 0 {
+    if !tick.is_fresh() && table.referee.turns() > 0 {
         return;
     }
+    let progress = progress.single().expect(DECLARED);
     let mut units: Vec<_> = units.iter().collect();
     units.sort_unstable_by_key(|(identity, _)| identity.id);
     table.referee =
-        super::referee_of(&progress, &table.referee.rules, units.iter().map(|(_, unit)| *unit));
+        super::referee_of(progress, &table.referee.rules, units.iter().map(|(_, unit)| *unit));
     for (identity, unit) in units.into_iter().rev() {
         table.entities[unit.start.index()] = *identity;
     }
@@ -159,19 +166,24 @@ pub(super) fn merge(
 }
 
 pub(super) fn filter_dead(
-    inputs: Res<Inputs<Input>>,
     mut table: ResMut<Table>,
-    mut progress: ResMut<Progress>,
-    mut ledger: ResMut<Ledger>,
+    inputs: Seldom<&Inputs<Input>>,
+    mut progress: Seldom<&mut Progress>,
+    mut ledger: Seldom<&mut Ledger>,
 ) {
+    table.referee.judge();
+    if table.fallen.is_empty() && table.referee.verdict().is_none() {
+        return;
+    }
+    let mut ledger = ledger.single_mut().expect(DECLARED);
     for (piece, by, skill) in table.fallen.drain(..) {
         ledger.remove(piece, Cause::new(by, skill).aimed_at(piece));
     }
-    table.referee.judge();
     if let Some(verdict) = table.referee.verdict() {
+        let mut progress = progress.single_mut().expect(DECLARED);
         let cause = Cause::new(Id::WORLD, JUDGE);
         ledger.edit(Id::WORLD, &mut *progress, cause, |progress| progress.result = Some(verdict));
-        let reason = explain(verdict, &inputs);
+        let reason = explain(verdict, inputs.single().expect(DECLARED));
         ledger.finish(match verdict.winner {
             Some(winner) => Outcome::win(winner.seat().0, reason),
             None => Outcome::draw(reason),
