@@ -7,6 +7,7 @@ use tickwright_core::Problem;
 use super::{Entry, Line, Record, Told};
 use crate::{
     Army, Colour, Direction, Ending, Fault, Fight, Move, Rank, Rules, Setup, Square, Verdict,
+    input::one_line,
 };
 
 pub(super) const DIRECTIONS: [(&str, Direction); 4] = [
@@ -158,9 +159,9 @@ pub(super) fn read(text: &str) -> Result<Record, Problem> {
                 Some(entry) => record.entries.push(entry),
                 None => silence = Some(line),
             }
-        } else if upper.starts_with("GAME ENDS") {
+        } else if let ["GAME", "ENDS", ..] = words[..] {
             let reason = line.text.split_once(':').map_or("", |(_, reason)| reason);
-            reason.trim().clone_into(&mut record.reason);
+            record.reason = one_line(reason);
         } else if let Some(claimed) = read_summary(&words, &record.reason) {
             record.claimed = claimed;
             if let Some(extra) = lines.next() {
