@@ -109,13 +109,16 @@ impl Moves {
 
     /// Adds a move to each of `targets`, from the square whose number is `offset` less.
     #[inline(always)]
-    pub(crate) fn add_arrivals(&mut self, mut targets: Bits, offset: i8) {
+    pub(crate) fn add_arrivals(&mut self, targets: Bits, offset: i8) {
         let mut count = self.count;
-        while targets != 0 {
-            let to = targets.trailing_zeros() as u8;
-            self.moves[count] = Move::new(Square(to.wrapping_sub(offset as u8)), Square(to));
-            count += 1;
-            targets &= targets - 1;
+        // Two loops over 64 bits are faster than one over 128.
+        for (mut half, first) in [(targets as u64, 0), ((targets >> 64) as u64, 64)] {
+            while half != 0 {
+                let to = half.trailing_zeros() as u8 | first;
+                self.moves[count] = Move::new(Square(to.wrapping_sub(offset as u8)), Square(to));
+                count += 1;
+                half &= half - 1;
+            }
         }
         self.count = count;
     }
