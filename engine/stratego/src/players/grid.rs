@@ -1,7 +1,7 @@
 //! Sets of squares, and walks across them.
 
 use crate::{
-    Piece, Square, View,
+    Direction, Piece, Square, View,
     square::{Bits, beside},
 };
 
@@ -31,6 +31,12 @@ pub(super) fn ripples(start: Bits, open: Bits) -> impl Iterator<Item = Bits> {
         front = reached & open;
         (reached != 0).then_some(reached)
     })
+}
+
+/// The land along a row or a column from `start`, up to a lake or the edge.
+pub(super) fn ray(start: Square, direction: Direction) -> impl Iterator<Item = Square> {
+    let line = std::iter::successors(start.step(direction), move |next| next.step(direction));
+    line.take_while(|next| !next.is_lake())
 }
 
 /// The steps from `start` to the nearest of `goals`, through `open` squares.

@@ -15,7 +15,7 @@ use crate::Player;
 pub const NAMES: &[&str] = &["random", "heuristic", "search"];
 
 /// The positions that `search` looks at for a move, unless it is told otherwise.
-const NODES_DEFAULT: u32 = 10_000;
+const NODES_DEFAULT: u32 = 3_000;
 const NODES_MAX: u32 = 100_000_000;
 
 /// Starts the built-in player that `spec` names: one of [`NAMES`], or `search:N` for a budget of

@@ -76,13 +76,19 @@ impl Draft<'_> {
         // A small army cannot fill the files, so its flag hides from scouts behind a lake.
         let columns = match army {
             Army::Classic => [3, 2, 3, 3, 2, 2, 3, 3, 2, 3],
-            Army::Barrage => [2, 1, 4, 4, 0, 0, 4, 4, 1, 2],
+            Army::Barrage => [4, 2, 3, 3, 1, 1, 3, 3, 2, 4],
             Army::Duel => [6, 1, 2, 2, 0, 0, 2, 2, 1, 6],
         };
         let flag = self.place(Rank::Flag, |square| {
             on_line(square, [1, 0, 0, 0]) * columns[usize::from(square.column())]
         });
         self.wall_in(flag);
+        // Where bombs run out, pieces that a scout cannot beat close the gaps.
+        let mut gaps: Vec<Square> = squares(beside(flag.bit()) & self.free).collect();
+        self.dice.shuffle(&mut gaps);
+        for (gap, shield) in gaps.into_iter().zip([Rank::Miner, Rank::Scout]) {
+            self.place(shield, |square| (square == gap).into());
+        }
         flag
     }
 

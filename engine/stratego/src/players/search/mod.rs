@@ -40,7 +40,7 @@ impl Search {
         self.evidence.watch(view);
         self.history.follow(view);
         let situation = Situation::new(view, self.evidence.odds(view), self.history.quiet_turns());
-        let plans = Plans::new(&situation, &self.history);
+        let mut plans = Plans::new(&situation, &self.history);
         let candidates = (view.legal_moves().iter())
             .map(|&step| (step, plans.merit(step) + Score::from(self.dice.below(WHIM))));
         lookahead::best_move(view, &situation, candidates, self.nodes)

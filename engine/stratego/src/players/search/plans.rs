@@ -14,11 +14,11 @@ use crate::{
 };
 
 /// A target draws this share as strongly from each step further away.
-const PULL_PERCENT: Score = 88;
+const PULL_PERCENT: Score = 84;
 /// The share of a target's gain that counts if it can run away.
-const CATCH_PERCENT: Score = 50;
+const CATCH_PERCENT: Score = 65;
 /// The cost of showing that a piece is neither a bomb nor the flag.
-const FIRST_MOVE: Score = 60;
+const FIRST_MOVE: Score = 150;
 /// The cost of a piece's return to a square, which grows with each one since the last fight.
 const REVISIT: Score = 40;
 /// What stopping a sure taker of the flag is worth, when it stands beside it.
@@ -65,12 +65,17 @@ struct Intruder {
     steps: usize,
     /// The chance that it can get in.
     chance: i64,
+    /// The own pieces that are a match for it.
+    stoppers: Bits,
 }
 
-/// Where one own piece would like to go.
+/// Where one kind of own piece would like to go.
 struct Errand {
+    /// The rank, and whether the enemy knows it.
+    kind: (Rank, bool),
     /// By square, what attacking it is worth.
     prizes: [Score; 100],
+    prize_max: Score,
     targets: Bits,
     /// The squares beside enemies that would take it.
     dangers: Bits,
@@ -81,22 +86,31 @@ pub(super) struct Plans<'a> {
     history: &'a History,
     empty: Bits,
     intruders: Vec<Intruder>,
-    /// By square, for the own pieces that can move.
-    errands: Vec<Option<Box<Errand>>>,
+    errands: Vec<Errand>,
+    /// By square: the pull on the piece there, and what its friends gain if it leaves.
+    departures: [Option<(Score, Score)>; 100],
+    exposure_now: Score,
 }
 
 impl<'a> Plans<'a> {
     pub(super) fn new(situation: &'a Situation, history: &'a History) -> Self {
         let empty = !(situation.own | situation.enemies);
-        let mut plans =
-            Self { situation, history, empty, intruders: Vec::new(), errands: Vec::new() };
+        let mut plans = Self {
+            situation,
+            history,
+            empty,
+            intruders: Vec::new(),
+            errands: Vec::new(),
+            departures: [None; 100],
+            exposure_now: 0,
+        };
         plans.intruders = plans.find_intruders();
-        let near_space =
-            beside(beside(empty) & situation.own_movers | empty) | beside(situation.enemies);
-        let has_errand = |square: Square| square.bit() & situation.own_movers & near_space != 0;
-        plans.errands = Square::all()
-            .map(|square| has_errand(square).then(|| Box::new(plans.errand(situation.at(square)))))
-            .collect();
+        plans.exposure_now = plans.exposure(None);
+        for square in squares(situation.own_movers) {
+            if plans.errand_of(square).is_none() {
+                plans.errands.push(plans.errand(situation.at(square)));
+            }
+        }
         plans
     }
 
@@ -112,7 +126,8 @@ impl<'a> Plans<'a> {
                 let gets_in = |rank: Rank| rank == Rank::Miner || (!is_walled && rank.can_move());
                 let chance = situation.chance(unit, gets_in);
                 if chance > 0 && unit.has_moved {
-                    intruders.push(Intruder { unit, steps: index + 1, chance });
+                    let stoppers = self.stoppers(unit, chance);
+                    intruders.push(Intruder { unit, steps: index + 1, chance, stoppers });
                 }
             }
         }
@@ -122,16 +137,27 @@ impl<'a> Plans<'a> {
     /// What it is worth to remove the enemy on a square, for the flag's sake.
     fn alarm(&self, own: Unit, enemy: Unit) -> Score {
         let intruder = self.intruders.iter().find(|intruder| intruder.unit.origin == enemy.origin);
-        intruder.filter(|intruder| self.can_stop(own, intruder)).map_or(0, |intruder| {
-            INTRUSION * intruder.chance
-                / CERTAIN
-                / (intruder.steps * intruder.steps / 2 + 1) as Score
-        })
+        intruder.filter(|intruder| intruder.stoppers & own.origin.bit() != 0).map_or(
+            0,
+            |intruder| {
+                INTRUSION * intruder.chance
+                    / CERTAIN
+                    / (intruder.steps * intruder.steps / 2 + 1) as Score
+            },
+        )
     }
 
-    fn can_stop(&self, own: Unit, intruder: &Intruder) -> bool {
-        let stopped = self.situation.chance(intruder.unit, |rank| rank <= own.rank);
-        own.rank >= Rank::Miner && (stopped * 2 > CERTAIN || intruder.chance * 2 < CERTAIN)
+    /// If an intruder's danger is only that it may be a miner, whoever stops a miner will do.
+    fn stoppers(&self, intruder: Unit, chance: i64) -> Bits {
+        let situation = self.situation;
+        let stops = |own: Rank| match chance * 2 < CERTAIN {
+            true => own >= Rank::Miner,
+            false => situation.chance(intruder, |rank| rank <= own) * 2 > CERTAIN,
+        };
+        let weakest = Rank::ALL.into_iter().find(|&rank| stops(rank)).unwrap_or(Rank::Flag);
+        let stoppers =
+            squares(situation.own_movers).filter(|&own| situation.at(own).rank >= weakest);
+        stoppers.fold(0, |set, square| set | square.bit())
     }
 
     /// What an attack is worth beyond the pieces and secrets that change hands.
@@ -145,9 +171,20 @@ impl<'a> Plans<'a> {
             }
     }
 
+    fn errand_of(&self, square: Square) -> Option<&Errand> {
+        let own = self.situation.at(square);
+        self.errands.iter().find(|errand| errand.kind == (own.rank, own.is_known))
+    }
+
     fn errand(&self, own: Unit) -> Errand {
         let situation = self.situation;
-        let mut errand = Errand { prizes: [0; 100], targets: 0, dangers: 0 };
+        let mut errand = Errand {
+            kind: (own.rank, own.is_known),
+            prizes: [0; 100],
+            prize_max: 0,
+            targets: 0,
+            dangers: 0,
+        };
         for square in squares(situation.enemies) {
             let enemy = situation.at(square);
             if situation.chance(enemy, |rank| beats(rank, own.rank)) > CERTAIN * 9 / 10 {
@@ -158,6 +195,7 @@ impl<'a> Plans<'a> {
             let prize = gain + self.zeal(own, enemy);
             if prize > 0 {
                 errand.prizes[square.index()] = prize;
+                errand.prize_max = errand.prize_max.max(prize);
                 errand.targets |= square.bit();
             }
         }
@@ -175,7 +213,9 @@ impl<'a> Plans<'a> {
         let friends = self.situation.own_movers & !vacated.bit();
         let (mut front, mut seen, mut waiting) = (start.bit(), start.bit(), [0; 2]);
         let (mut best, mut share) = (0, CERTAIN * 16);
-        while front | waiting[0] | waiting[1] != 0 && errand.targets & !seen != 0 {
+        while front | waiting[0] | waiting[1] != 0
+            && errand.prize_max * share / (CERTAIN * 16) > best
+        {
             let reached = beside(front) & !seen;
             seen |= reached;
             for target in squares(reached & errand.targets) {
@@ -191,7 +231,7 @@ impl<'a> Plans<'a> {
     /// What the friends behind a piece gain when it gets out of their way.
     fn making_way(&self, step: Move) -> Score {
         let gain = |friend: Square| {
-            let errand = self.errands[friend.index()].as_ref()?;
+            let errand = self.errand_of(friend)?;
             Some(self.pull(errand, friend, step.from) - self.pull(errand, friend, friend))
         };
         let friends = squares(beside(step.from.bit()) & self.situation.own_movers);
@@ -205,11 +245,11 @@ impl<'a> Plans<'a> {
         let lateness = |intruder: &Intruder| {
             // The way in that is nearest to the intruder.
             let gate = flag.neighbours().min_by_key(|gate| gate.distance(intruder.unit.origin))?;
-            let defenders = squares(situation.own_movers)
-                .filter(|&square| self.can_stop(situation.at(square), intruder));
+
             let moved =
                 |square| step.filter(|step| step.from == square).map_or(square, |step| step.to);
-            let defenders = defenders.fold(0, |set, square| set | moved(square).bit());
+            let defenders =
+                squares(intruder.stoppers).fold(0, |set, square| set | moved(square).bit());
             let steps = match defenders & gate.bit() {
                 0 => steps_to(gate, defenders, self.empty | situation.own_movers)?,
                 _ => 0,
@@ -237,7 +277,7 @@ impl<'a> Plans<'a> {
     }
 
     /// What a move does for the plans. The look-ahead adds what it wins or loses.
-    pub(super) fn merit(&self, step: Move) -> Score {
+    pub(super) fn merit(&mut self, step: Move) -> Score {
         let situation = self.situation;
         let own = situation.at(step.from);
         let mut merit = if own.has_moved { 0 } else { -FIRST_MOVE };
@@ -248,14 +288,16 @@ impl<'a> Plans<'a> {
         if step.length() > 1 {
             merit -= situation.secret_of(own);
         }
-        if let Some(errand) = &self.errands[step.from.index()] {
-            let gain =
-                self.pull(errand, step.to, step.from) - self.pull(errand, step.from, step.from);
-            merit += gain / Score::from(step.length()).isqrt();
-        }
+        let pull_on = |square| {
+            self.errand_of(step.from).map_or(0, |errand| self.pull(errand, square, step.from))
+        };
+        let departure = self.departures[step.from.index()];
+        let (pull, making_way) =
+            departure.unwrap_or_else(|| (pull_on(step.from), self.making_way(step)));
+        merit += making_way + (pull_on(step.to) - pull) / Score::from(step.length()).isqrt();
+        self.departures[step.from.index()] = Some((pull, making_way));
         let visits = Score::from(self.history.visits[own.id.index()][step.to.index()]);
         let weariness = REVISIT * visits * visits * situation.worth.lead_percent.min(150) / 100;
-        merit + self.making_way(step) + self.refuge(step) - weariness + self.exposure(None)
-            - self.exposure(Some(step))
+        merit + self.refuge(step) - weariness + self.exposure_now - self.exposure(Some(step))
     }
 }

@@ -16,9 +16,9 @@ const FLAG_WALL: Score = 25_000;
 const BREACH_PERCENT: Score = 40;
 /// A piece lost on a bomb counts for more than its worth: the target would have waited for a cheaper
 /// one.
-const BOMB_DREAD_PERCENT: Score = 100;
+const BOMB_DREAD_PERCENT: Score = 250;
 /// What each turn without a fight adds to the worth of finding out a rank.
-const CURIOSITY_PER_QUIET_TURN: Score = 60;
+const CURIOSITY_PER_QUIET_TURN: Score = 40;
 
 /// A piece of either side. The look-ahead moves copies of these about.
 #[derive(Clone, Copy, Default)]

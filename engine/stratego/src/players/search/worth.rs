@@ -13,9 +13,9 @@ const BOMB: Score = 3_000;
 const BOMB_SECRET: Score = 2_500;
 /// A hidden rank, as a percentage of the piece's worth.
 const OWN_SECRET_PERCENT: Score = 16;
-const ENEMY_SECRET_PERCENT: Score = 20;
+const ENEMY_SECRET_PERCENT: Score = 40;
 /// The prize in a gamble on the enemy's flag. It is modest, since a leader has safer ways to win.
-const ENEMY_FLAG: Score = 90_000;
+const ENEMY_FLAG: Score = 110_000;
 const OWN_FLAG: Score = 250_000;
 
 /// One side's prices, by [`Rank::index`].

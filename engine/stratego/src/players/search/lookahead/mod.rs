@@ -4,8 +4,12 @@
 //! unknown enemy is a gamble with two branches. An attack that the enemy may or may not have, or
 //! dare, is a toll: its expected cost is paid, and the line goes on without it.
 
+mod selection;
+mod tolls;
+
 use std::cmp::Reverse;
 
+use self::tolls::daring;
 use super::{
     Score,
     situation::{Situation, Unit},
@@ -14,7 +18,7 @@ use crate::{
     Colour, Direction, Move, Moves, Position, Rank, Square, View,
     players::{
         belief::{CERTAIN, beats},
-        grid::squares,
+        grid::{ray, squares},
     },
     square::{Bits, beside},
 };
@@ -24,9 +28,6 @@ const VICTORY: Score = 400_000;
 const DEPTH_MAX: i32 = 24;
 /// Past the depth, any capture is tried for this many plies, and then only recaptures.
 const CAPTURE_PLIES: i32 = 2;
-/// The chances that the enemy attacks a hidden piece which it would in fact do well to attack.
-const DARES_MOVED_PERCENT: Score = 55;
-const DARES_UNMOVED_PERCENT: Score = 25;
 /// An unknown enemy hunts a piece only if it threatens to gain this much.
 const HUNT_MIN: Score = 1_500;
 
@@ -110,6 +111,8 @@ struct Tree<'a> {
     prey: [Bits; 100],
     /// The own pieces that a scout can take from afar.
     frail: Bits,
+    /// The squares from which a scout could run at the own flag, if no piece moved in between.
+    flag_lines: Bits,
     nodes: u64,
     nodes_max: u64,
 }
@@ -129,7 +132,12 @@ impl<'a> Tree<'a> {
                 }
             }
         }
+        let bombs = situation.own & !situation.own_movers;
+        let rays =
+            situation.flag.into_iter().flat_map(|flag| Direction::ALL.map(|way| ray(flag, way)));
+        let flag_lines = rays.flat_map(|ray| ray.take_while(|square| square.bit() & bombs == 0));
         Self {
+            flag_lines: flag_lines.fold(0, |set, square| set | square.bit()),
             situation,
             colour: view.colour(),
             position: view.guess(|square, _| situation.at(square).rank),
@@ -182,7 +190,7 @@ impl<'a> Tree<'a> {
     fn best_option(&mut self, line: Line, mut window: Window) -> Score {
         let is_past_depth = line.depth <= 0;
         let mut best = if is_past_depth { 0 } else { -INFINITY };
-        if best >= window.beta || self.is_spent() {
+        if best >= window.beta || self.is_spent() || self.is_calm(line) {
             return 0;
         }
         let mut moves = Moves::default();
@@ -205,6 +213,18 @@ impl<'a> Tree<'a> {
             }
         }
         best
+    }
+
+    /// Whether the line is past its depth, with no attack left to try.
+    fn is_calm(&self, line: Line) -> bool {
+        let side = self.position.to_move();
+        let targets = match line.depth {
+            1.. => return false,
+            depth if depth > -CAPTURE_PLIES => self.position.occupied(side.opponent()),
+            _ => line.last.map_or(0, Square::bit),
+        };
+        // Near the root, a scout's long attack counts too.
+        line.ply > 3 && beside(targets) & self.position.mobile(side) == 0
     }
 
     fn is_in_contact(&self) -> bool {
@@ -287,149 +307,5 @@ impl<'a> Tree<'a> {
         self.position.recast(step.to, self.colour.opponent(), enemy.rank);
         self.roll_back(mark);
         value
-    }
-
-    /// The expected cost of the enemy's attacks that are not searched as moves.
-    fn levy_tolls(&mut self, line: Line) -> Score {
-        let own = self.position.occupied(self.colour);
-        let enemies = self.position.mobile(self.colour.opponent());
-        let mut total = if line.ply <= 3 { self.sniping_toll() } else { 0 };
-        for square in squares(enemies & beside(own)) {
-            let enemy = self.at(square);
-            if enemy.is_paid_off {
-                continue;
-            }
-            let victims = squares(beside(square.bit()) & own);
-            let tolls =
-                victims.filter(|&victim| !is_plain_attack(enemy, self.at(victim))).map(|victim| {
-                    let guards = beside(victim.bit()) & self.position.mobile(self.colour);
-                    let guards = squares(guards).map(|guard| self.at(guard));
-                    let unit = self.at(victim);
-                    (self.situation.threat(unit, enemy, guards) * daring(unit) / 100, victim)
-                });
-            if let Some((toll @ 1.., victim)) = tolls.max() {
-                let victim = self.at(victim);
-                let ceiling = (victim.is_known && victim.rank.can_move()).then_some(victim.rank);
-                let ceiling = ceiling.into_iter().chain(enemy.ceiling).min();
-                self.set(square, Unit { is_paid_off: true, ceiling, ..enemy });
-                total += toll;
-            }
-        }
-        total
-    }
-
-    /// The expected cost of unknown enemies who, as scouts, have a clear run at the flag or the spy.
-    fn sniping_toll(&mut self) -> Score {
-        let own = self.position.occupied(self.colour);
-        let enemies = self.position.occupied(self.colour.opponent());
-        let mut total = 0;
-        for square in squares(own & (self.frail | beside(self.frail))) {
-            let victim = self.at(square);
-            if !beats(Rank::Scout, victim.rank) {
-                continue;
-            }
-            for direction in Direction::ALL {
-                let line =
-                    std::iter::successors(square.step(direction), |next| next.step(direction));
-                let mut land = line.take_while(|next| !next.is_lake());
-                let first = land.find(|next| next.bit() & (own | enemies) != 0);
-                let Some(post) = first.filter(|post| post.bit() & enemies != 0) else { continue };
-                let enemy = self.at(post);
-                if post.distance(square) > 1 && !enemy.is_known && !enemy.is_paid_off {
-                    let chance = self.situation.chance(enemy, |rank| rank == Rank::Scout);
-                    let loss = -self.situation.gain(victim, enemy, Rank::Scout, false);
-                    total += loss.max(0) * chance / CERTAIN * daring(victim) / 100;
-                    self.set(post, Unit { is_paid_off: true, ..enemy });
-                }
-            }
-        }
-        total
-    }
-
-    fn hunts(&self, hunter: Unit, among: Bits) -> bool {
-        let prey = self.prey[hunter.origin.index()];
-        prey != 0 && squares(among).any(|square| self.at(square).origin.bit() & prey != 0)
-    }
-
-    /// Keeps attacks, escapes, approaches and moves to a friend's aid. Returns the number of
-    /// attacks, which come first.
-    fn keep_relevant(&self, moves: &mut Moves, line: Line) -> usize {
-        let side = self.position.to_move();
-        let (friends, foes) = (self.position.mobile(side), self.position.occupied(side.opponent()));
-        let around = |square: Square, is_wide: bool| {
-            let next = beside(square.bit());
-            if is_wide { next | beside(next & !(friends | foes)) } else { next }
-        };
-        let mut hunted = 0;
-        if line.depth > 0 {
-            for foe in
-                squares(self.position.mobile(side.opponent()) & beside(beside(friends) | friends))
-            {
-                for friend in squares(around(foe, line.depth > 2) & friends) {
-                    hunted |= if self.hunts(self.at(foe), friend.bit()) { friend.bit() } else { 0 };
-                }
-            }
-        }
-        let aid = beside(hunted & beside(foes));
-        let contact = if line.depth > 3 { beside(beside(foes) | foes) } else { beside(foes) };
-        moves.retain(|step| {
-            let mover = self.at(step.from);
-            if step.to.bit() & foes != 0 {
-                return self.is_attack_relevant(step, line);
-            }
-            let may_be_fixed = !self.is_own_turn() && !mover.is_known && !mover.has_moved;
-            if line.depth <= 0 || may_be_fixed || !matches!(step.from.0.abs_diff(step.to.0), 1 | 10)
-            {
-                return false;
-            }
-            step.from.bit() & hunted != 0
-                || step.to.bit() & aid != 0
-                || (line.depth > 1
-                    && step.to.bit() & contact != 0
-                    && self.hunts(mover, around(step.to, line.depth > 3) & foes))
-        });
-        let mut attacks = 0;
-        for index in 0..moves.len() {
-            if moves[index].to.bit() & foes != 0 {
-                moves.swap(attacks, index);
-                attacks += 1;
-            }
-        }
-        attacks
-    }
-
-    fn is_attack_relevant(&self, step: Move, line: Line) -> bool {
-        let (attacker, target) = (self.at(step.from), self.at(step.to));
-        let is_recapture = line.last == Some(step.to);
-        if line.depth <= -CAPTURE_PLIES && !is_recapture {
-            return false;
-        }
-        let holds = attacker.rank == target.rank || beats(attacker.rank, target.rank);
-        match (self.is_own_turn(), target.is_known) {
-            (false, _) => holds && is_plain_attack(attacker, target),
-            (true, true) => holds,
-            (true, false) => {
-                step.length() == 1
-                    && (line.depth > 0 || is_recapture || line.ply <= 2)
-                    && self.hunts(attacker, step.to.bit())
-            }
-        }
-    }
-}
-
-/// Whether an enemy's attack is searched as a move: its outcome is known, and the enemy has cause
-/// to try it.
-fn is_plain_attack(enemy: Unit, own: Unit) -> bool {
-    let has_cause =
-        own.is_known || own.has_moved || own.rank == Rank::Flag || enemy.rank <= Rank::Miner;
-    enemy.is_known && has_cause
-}
-
-/// The chance, in percent, that the enemy attacks a piece when that would pay.
-fn daring(own: Unit) -> Score {
-    match own {
-        Unit { is_known: true, .. } => 100,
-        Unit { has_moved: true, .. } => DARES_MOVED_PERCENT,
-        _ => DARES_UNMOVED_PERCENT,
     }
 }
