@@ -25,8 +25,10 @@ const LINE_BYTES_MAX: usize = 4096;
 const CHATTER_BYTES_MAX: usize = 8 << 20;
 /// Added to the limit for the first answer, since the program has to load.
 const START_TIME: Duration = Duration::from_secs(2);
-/// How long a bot may take to end by itself.
-const EXIT_TIME: Duration = Duration::from_millis(500);
+/// A bot has a quarter of its time limit to end by itself, but no more than this.
+const EXIT_TIME_MAX: Duration = Duration::from_secs(5);
+/// The least wait for the keeper to say how a bot has ended.
+const REPORT_TIME_MIN: Duration = Duration::from_secs(2);
 const READ_BYTES: usize = 1 << 16;
 
 pub(super) struct Process {
@@ -135,7 +137,7 @@ impl Process {
     pub(super) fn dismiss(&mut self, text: &str) {
         self.ask(text);
         self.input = None;
-        self.await_end(EXIT_TIME);
+        self.await_end(EXIT_TIME_MAX.min(self.time_limit / 4));
     }
 
     fn send(&mut self) {
@@ -198,7 +200,7 @@ impl Process {
 
     /// Why the bot's output has closed.
     fn post_mortem(&mut self, task: &str) -> Offence {
-        self.await_end(self.time_limit.max(EXIT_TIME));
+        self.await_end(self.time_limit.max(REPORT_TIME_MIN));
         let (fault, what) = match Report::read(&String::from_utf8_lossy(&self.report)) {
             Some(Report::NotStarted(cause)) => return Offence::new(Fault::Start, cause),
             Some(Report::Ended(status)) => match (status.signal(), status.code().unwrap_or(0)) {

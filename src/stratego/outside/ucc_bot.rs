@@ -48,7 +48,11 @@ impl UccBot {
             };
             Rank::ALL.map(|rank| rank.strength() * u32::from(left(rank))).iter().sum::<u32>()
         });
-        let (name, turn) = (&self.names[colour.index()], view.turns().div_ceil(2));
+        let turn = match word == "BAD_SETUP" || has_ended_on_a_move(view) {
+            true => view.turns().div_ceil(2),
+            false => view.turns() / 2 + 1,
+        };
+        let name = &self.names[colour.index()];
         format!("{name} {} {word} {turn} {red} {blue}", ucc::colour_word(colour))
     }
 }
@@ -74,12 +78,7 @@ impl Bot for UccBot {
 
     fn tell(&mut self, turn: Turn, view: &View) -> Result<(), Offence> {
         // The move that ends a game is sent to neither bot.
-        let ending = view.verdict().map(|verdict| verdict.ending);
-        let ends_on_a_move = matches!(
-            ending,
-            Some(Ending::Flag | Ending::NoMove | Ending::Forfeit(Fault::IllegalMove))
-        );
-        if ends_on_a_move && turn.number == view.turns() {
+        if has_ended_on_a_move(view) && turn.number == view.turns() {
             return Ok(());
         }
         let step = match (turn.colour == view.colour(), turn.played) {
@@ -123,4 +122,13 @@ impl Bot for UccBot {
         self.process.dismiss(&format!("{}QUIT {}\n", self.news, self.summary(view)));
         Ok(())
     }
+}
+
+fn has_ended_on_a_move(view: &View) -> bool {
+    view.verdict().is_some_and(|verdict| {
+        matches!(
+            verdict.ending,
+            Ending::Flag | Ending::NoMove | Ending::Forfeit(Fault::IllegalMove)
+        )
+    })
 }
