@@ -129,7 +129,7 @@ impl Draft<'_> {
     /// keeps the flag company.
     fn post_leaders(&mut self, flag: Square) {
         let forward = |square: Square| {
-            on_line(square, [0, 1, 8, 4]) * if square.column() % 9 == 0 { 1 } else { 3 }
+            on_line(square, [0, 1, 8, 4]) * if matches!(square.column(), 0 | 9) { 1 } else { 3 }
         };
         let marshal = self.place(Rank::Marshal, forward);
         let general = self.place(Rank::General, |square| {
