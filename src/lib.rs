@@ -20,20 +20,24 @@ mod failure;
 mod files;
 mod options;
 mod statistics;
+#[path = "stratego/mod.rs"]
+mod stratego_commands;
 
 use std::process::ExitCode;
 
 pub use tickwright_battle as battle;
 pub use tickwright_core::*;
 pub use tickwright_corewar as corewar;
+pub use tickwright_stratego as stratego;
 
 /// The games that ship with tickwright.
 pub fn built_in_games() -> Games {
-    Games::new().with::<battle::Battle>().with::<corewar::CoreWar>()
+    Games::new().with::<battle::Battle>().with::<corewar::CoreWar>().with::<stratego::Stratego>()
 }
 
 /// Runs the command that the process's arguments name, on these games. The exit status is 0 when it
 /// is done, 1 when a check failed, and 2 for bad input or usage.
 pub fn main(games: Games) -> ExitCode {
+    stratego_commands::host_outside_players();
     corewar_commands::pmars::main_if_invoked().unwrap_or_else(|| commands::main(&games).into())
 }

@@ -47,6 +47,7 @@ enum Command {
     Bench(bench::Bench),
     Corewar(corewar_commands::Corewar),
     Pmars(corewar_commands::pmars::Pmars),
+    Stratego(crate::stratego_commands::Stratego),
 }
 
 pub(crate) fn main(games: &Games) -> Status {
@@ -61,6 +62,7 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::Bench(command) => command.execute(games, console),
         Command::Corewar(command) => command.execute(console),
         Command::Pmars(command) => command.execute(json),
+        Command::Stratego(command) => command.execute(console),
     };
     match (ended, console.flush()) {
         (Err(Failure::Error(error)), _) | (_, Err(Failure::Error(error))) => {
@@ -74,7 +76,7 @@ pub(crate) fn main(games: &Games) -> Status {
 
 /// Checks every file, whatever the others gave, and returns the worst status. A closed pipe ends
 /// the output but not the checking, or it could turn a failure into a success.
-fn each_file(
+pub(crate) fn each_file(
     files: &[PathBuf],
     console: &mut Console,
     mut check: impl FnMut(&Path, &mut Console, &mut Status) -> Fallible,
@@ -93,7 +95,7 @@ fn each_file(
 }
 
 /// Opens a replay, and refuses it if any part is damaged.
-fn open_replay(games: &Games, path: &Path) -> Result<Replay> {
+pub(crate) fn open_replay(games: &Games, path: &Path) -> Result<Replay> {
     let mut replay = Replay::open(path)?.shown_by(games);
     replay.check().map_err(|error| error.in_file(path.display()))?;
     if !replay.is_complete() {
@@ -104,7 +106,7 @@ fn open_replay(games: &Games, path: &Path) -> Result<Replay> {
 }
 
 /// The scenario inside a replay. Its faults are reported as inside that replay.
-fn scenario_of(
+pub(crate) fn scenario_of(
     games: &Games,
     replay: &Replay,
     path: &Path,
