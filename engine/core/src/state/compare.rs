@@ -117,7 +117,10 @@ impl Snapshot {
         for (left, right, path) in values.into_iter().filter(|_| has_changed) {
             let (left_shown, right_shown) =
                 (shown(self, &path, &left), shown(other, &path, &right));
-            if left_shown != right_shown {
+            // Equal codes also look different when only one side has its game to show them.
+            let are_labels =
+                matches!((&left_shown, &right_shown), (Shown::Text(_), Shown::Text(_)));
+            if left_shown != right_shown && (left != right || are_labels) {
                 found.push(difference(path, left_shown, right_shown));
             } else if left != right {
                 let coded = |value: Value| {
