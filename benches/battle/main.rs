@@ -97,11 +97,12 @@ fn fight_1(criterion: &mut Criterion) {
 }
 
 fn run(scenario: &Scenario, level: Option<Level>) -> Duration {
+    // Deleting the file is no part of recording it.
+    let file = tempfile::tempfile().unwrap();
     timed(|| {
         let mut simulation = Simulation::new(scenario, 1).unwrap();
         let Some(level) = level else { return simulation.run().unwrap() };
-        let mut recorder =
-            Recorder::start(&mut simulation, level, tempfile::tempfile().unwrap()).unwrap();
+        let mut recorder = Recorder::start(&mut simulation, level, &file).unwrap();
         while simulation.step().unwrap() {
             recorder.record(&simulation).unwrap();
         }
