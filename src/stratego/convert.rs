@@ -8,6 +8,7 @@ use std::{
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use tickwright_core::{Problem, Result};
+use tickwright_stratego::records::Record;
 
 use super::check::Reading;
 use crate::{
@@ -71,6 +72,9 @@ impl Convert {
         for warning in record.check().warnings {
             console::note(format!("warning: {input}: {warning}"));
         }
+        if !matches!(format, Format::Replay) {
+            warn_of_lost_rules(&record, &bytes, &output);
+        }
         let (draft, mut file) = Draft::create(&self.output, &[&self.input])?;
         file.write_all(&bytes).map_err(|cause| cannot_write(&self.output, &cause))?;
         draft.publish()?;
@@ -80,5 +84,22 @@ impl Convert {
             console::note(format!("Wrote {output}"));
         }
         Ok(Status::Done)
+    }
+}
+
+/// XML and logs do not say which repetition rules held, and are read under their own referee's.
+fn warn_of_lost_rules(record: &Record, written: &[u8], output: &str) {
+    let judged = |record: &Record| {
+        let findings = record.check();
+        (findings.moves, findings.verdict, findings.illegal.map(|offence| offence.rule))
+    };
+    let Ok(read_back) = Record::read(&String::from_utf8_lossy(written)) else { return };
+    let repetition = |record: &Record| (record.rules.two_squares, record.rules.chasing);
+    if repetition(&read_back) != repetition(record) && judged(&read_back) != judged(record) {
+        let limit = record.rules.two_squares.map_or("off".to_owned(), |limit| limit.to_string());
+        let chasing = if record.rules.chasing { "on" } else { "off" };
+        console::note(format!(
+            "warning: {output}: read it with `--two-squares {limit} --chasing {chasing}`, which the format cannot hold"
+        ));
     }
 }

@@ -53,6 +53,9 @@ impl Seating<'_> {
             preset.max_moves = max_moves;
             preset == *self.rules
         });
+        // A bot cannot even set up without knowing the army.
+        let preset = preset
+            .or_else(|| Rules::PRESETS.iter().find(|(_, preset)| preset.army == self.rules.army));
         [
             (SEED_VARIABLE, self.seed.to_string()),
             (RULES_VARIABLE, preset.map_or("", |(name, _)| name).to_owned()),

@@ -234,3 +234,21 @@ fn no_damage_to_a_record_panics() {
     }
     assert!(readable > 100);
 }
+
+#[test]
+fn a_negative_length_is_no_move_the_other_way() {
+    let moves = |step: &str| {
+        Record::read(&format!("{SETUPS}1 RED: 0 3 {step} OK\n")).unwrap().check().moves
+    };
+    assert_eq!((moves("DOWN 1"), moves("UP -1")), (1, 0));
+}
+
+#[test]
+fn convert_says_when_the_format_loses_a_rule_that_matters() {
+    let shuttle = "A4-A5 F7-F6 A5-A4 F6-F7 ".repeat(4);
+    let folder = Folder::new();
+    let ran = folder
+        .write("game.xml", xml(&shuttle, ""))
+        .succeed("stratego convert game.xml -o copy.xml --two-squares off");
+    assert!(ran.messages().contains("read it with `--two-squares off --chasing off`"));
+}

@@ -102,6 +102,7 @@ impl Arena {
 
     /// Checks that `bot` forfeits all of its games against `random` in this way, and that they verify.
     fn assert_forfeits(&self, bot: &str, flags: &str, fault: &str, reason: &str) -> Value {
+        std::fs::remove_dir_all(self.path("r")).ok();
         let result =
             self.json(&format!("stratego match {bot} random --seed 1 --replays r {flags}"));
         assert_eq!(result["forfeits"]["first"][fault], result["games"], "{reason}: {result}");

@@ -77,3 +77,24 @@ fn mistakes_are_refused_before_any_game() {
         );
     }
 }
+
+#[test]
+fn the_replays_of_an_earlier_match_are_not_replaced() {
+    let arena = Arena::new();
+    let line =
+        |seed| format!("stratego match random random --max-moves 5 --replays r --seed {seed}");
+    let first = || std::fs::read(arena.path("r/game-0001.replay")).unwrap();
+    arena.json(&line(1));
+    let kept = first();
+    assert_eq!(arena.command(&line(2)).output().unwrap().status.code(), Some(2));
+    assert_eq!(first(), kept);
+}
+
+#[test]
+fn our_bot_learns_the_army_under_rules_that_are_no_preset() {
+    let arena = Arena::new();
+    let bot = format!("ucc:{} stratego bot random", env!("CARGO_BIN_EXE_tickwright"));
+    let seats = format!(r#"red: (player: {bot:?}), blue: (player: "random")"#);
+    arena.write("odd.ron", &format!(r#"Stratego(rules: "barrage", two_squares: "off", {seats})"#));
+    assert_eq!(arena.json("run odd.ron --seed 1 --ticks 3")["reason"], "stopped early");
+}

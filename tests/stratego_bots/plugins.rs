@@ -24,6 +24,16 @@ fn a_crash_in_any_call_forfeits() {
 }
 
 #[test]
+fn the_line_printed_just_before_a_crash_is_in_the_reason() {
+    assert_forfeits(
+        "ON_MOVE=puts(\"so long\"), raise(SIGSEGV)",
+        "",
+        "crash",
+        "last printed: so long",
+    );
+}
+
+#[test]
 fn a_hang_forfeits() {
     assert_forfeits("ON_MOVE=pause()", "--time-limit 1500ms", "timeout", "no answer within 1.5s");
 }

@@ -145,10 +145,10 @@ impl<'a> Contest<'a> {
 
     /// Plays every game, and gives the score of each of `pairs`.
     fn play(&self) -> Result<Vec<Score>> {
-        for folder in [&self.options.replays, &self.options.bot_logs].into_iter().flatten() {
-            fs::create_dir_all(folder).map_err(|cause| {
-                Problem::new(format!("cannot make the folder: {cause}")).in_file(folder.display())
-            })?;
+        for (folder, ending) in
+            [(&self.options.replays, ".replay"), (&self.options.bot_logs, ".log")]
+        {
+            folder.iter().try_for_each(|folder| prepare_folder(folder, ending))?;
         }
         let books = Mutex::new(Books {
             scores: vec![Score::default(); self.pairs.len()],
@@ -223,5 +223,19 @@ impl<'a> ResultsFile<'a> {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// Games are numbered from 1 each time, so an earlier contest's files would be replaced.
+fn prepare_folder(folder: &Path, ending: &str) -> Result<(), Problem> {
+    let fault = |cause: String| Problem::new(cause).in_file(folder.display());
+    let entries = fs::create_dir_all(folder)
+        .and_then(|()| fs::read_dir(folder))
+        .map_err(|cause| fault(format!("cannot make the folder: {cause}")))?;
+    let names = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    match names.filter(|name| name.starts_with("game-") && name.ends_with(ending)).min() {
+        Some(name) => Err(fault(format!("the folder already holds `{name}`, from earlier games"))
+            .with_help("name another folder, or empty this one".to_owned())),
+        None => Ok(()),
     }
 }

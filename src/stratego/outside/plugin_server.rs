@@ -55,6 +55,8 @@ impl ServePlugin {
         let mut answers = File::from(fcntl_dupfd_cloexec(io::stdout(), CHANNEL_DESCRIPTOR_MIN)?);
         stdio::dup2_stdin(File::open("/dev/null")?)?;
         stdio::dup2_stdout(io::stderr())?;
+        #[cfg(target_os = "linux")]
+        flush_each_line();
 
         let mut requests = BufReader::new(requests).lines();
         requests.next().transpose()?;
@@ -78,6 +80,16 @@ impl ServePlugin {
         }
         Ok(())
     }
+}
+
+/// C holds back what is printed to a pipe, and a crash would lose the very lines that explain it.
+#[cfg(target_os = "linux")]
+fn flush_each_line() {
+    unsafe extern "C" {
+        static stdout: *mut libc::FILE;
+    }
+    // SAFETY: C's `stdout` is valid from the start, nothing has used it, and C makes the buffer.
+    unsafe { libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IOLBF, 0) };
 }
 
 /// `SPos`: a line and a column.

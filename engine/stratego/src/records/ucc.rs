@@ -78,7 +78,7 @@ fn read_move(line: Line, words: &[&str]) -> Result<Option<Entry>, Problem> {
         return Ok(None);
     };
     let (length, outcome) = match rest.first().and_then(|word| number(word)) {
-        Some(length) => (length, &rest[1..]),
+        Some(length) => (length.max(0), &rest[1..]),
         None => (1, rest),
     };
     let to = match direction {
