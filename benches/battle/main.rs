@@ -81,7 +81,9 @@ fn fight_1(criterion: &mut Criterion) {
     let sweep = |pool: &ThreadPool, seeds| {
         timed(|| pool.install(|| Sweep::new(&scenario, 0..seeds).run().unwrap()))
     };
-    let plain = || timed(|| (0..10_000).map(|_| baseline.fight(1000).1).sum::<u64>());
+    // Cores of a virtual machine differ in speed from moment to moment, so both use one thread.
+    let plain =
+        || one.install(|| timed(|| (0..10_000).map(|_| baseline.fight(1000).1).sum::<u64>()));
     compare(
         criterion,
         "fight 1, 10,000 seeds: engine over baseline",
@@ -113,7 +115,7 @@ fn run(scenario: &Scenario, level: Option<Level>) -> Duration {
 fn army(criterion: &mut Criterion) {
     let (scenario, mut baseline, one) = (load(ARMY_10K), Baseline::new(ARMY_10K), threads(1));
     let ours = |level| one.install(|| run(&scenario, level));
-    let plain = || timed(|| baseline.fight(scenario.max_ticks()));
+    let plain = || one.install(|| timed(|| baseline.fight(scenario.max_ticks())));
     compare(criterion, "10,000 monsters: engine over baseline", || ours(None), plain);
     compare(
         criterion,
