@@ -24,7 +24,7 @@ from magent2.environments import battle_v4
 ARMY = Path(__file__).parent.parent / "scenarios/battle/army_10k.ron"
 MAP_SIZE = 350  # Gives 9,800 agents.
 STEPS = 500
-PASSES = 7
+PASSES = 11
 
 
 def magent2_rate() -> float:
