@@ -1,4 +1,4 @@
-//! Two shorter ways through bevy, worth a quarter of a small tick. All of the crate's `unsafe` is here.
+//! Two shorter ways through bevy, for the sake of small ticks. All of the crate's `unsafe` is here.
 
 #![expect(unsafe_code, reason = "bevy offers both ways only as unsafe functions")]
 
