@@ -5,6 +5,7 @@ use std::{borrow::Cow, fmt::Display, str::FromStr};
 use bevy_ecs::world::World;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+use crate::frame::{self, Frame, Look, Mark, Moment, Pick, Steps};
 use crate::{Controller, Deed, Loader, Result, Rules, Seat, Setup, Shown, Snapshot, narrate};
 
 /// A game. A value of the type is one checked scenario, shared by every run of it; all that changes
@@ -62,6 +63,39 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// Text for a value of a [`Kind::Code`](crate::Kind::Code) field that has no labels.
     fn show(field: &str, code: i64) -> Option<String> {
+        None
+    }
+
+    /// A picture of a moment, for every viewer and export. The default is [`frame::plainly`].
+    /// The state may come from a file, so leave out what makes no sense instead of panicking.
+    fn draw(&self, moment: &Moment, look: &Look) -> Frame {
+        frame::plainly(moment, look)
+    }
+
+    /// The names of those whose view can be [drawn](Self::draw), if the game has secrets. The first
+    /// sees everything. For the others a viewer shows the frame alone: no inspector, log or causes.
+    fn points_of_view(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What a timeline shows for a tick. The default marks the removal of entities.
+    fn mark(&self, before: &Snapshot, deeds: &[Deed]) -> Option<Mark> {
+        frame::deaths(before, deeds)
+    }
+
+    /// How many ticks a second a viewer plays at first; or [`steps`](Self::steps), if it has them.
+    fn pace(&self) -> u32 {
+        4
+    }
+
+    /// The finer steps of the tick that follows `moment`, if [`draw`](Self::draw) can show them.
+    fn steps(&self, moment: &Moment) -> Option<Steps> {
+        None
+    }
+
+    /// The first of those steps, counted from 1 and later than `after`, that touches something
+    /// `watched`. In a game without steps, a viewer stops at each tick that changes it.
+    fn step_touching(&self, moment: &Moment, watched: &[Pick], after: u64) -> Option<u64> {
         None
     }
 

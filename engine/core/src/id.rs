@@ -7,7 +7,19 @@ use bevy_ecs::prelude::*;
 use crate::hash;
 
 /// An entity's number: given in spawn order from 0, and never reused.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub struct Id(u32);
 
 impl Id {

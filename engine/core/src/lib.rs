@@ -90,6 +90,7 @@ mod dice;
 mod diffs;
 mod directory;
 mod error;
+pub mod frame;
 mod game;
 mod hash;
 mod id;

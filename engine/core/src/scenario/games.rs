@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// A [`Game`] with its type hidden.
-pub(crate) trait AnyGame: Send + Sync {
+pub(crate) trait AnyGame: super::drawing::AnyArtist + Send + Sync {
     fn as_any(&self) -> &dyn Any;
     fn name(&self) -> &'static str;
     fn rules_version(&self) -> u32;

@@ -1,5 +1,6 @@
 //! Scenarios: RON files whose root names their game.
 
+mod drawing;
 mod games;
 mod loader;
 mod outline;

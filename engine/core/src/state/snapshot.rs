@@ -77,6 +77,11 @@ impl Snapshot {
         self.tick
     }
 
+    /// The seed of its run.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
     /// How the run ended, if it had.
     pub fn outcome(&self) -> Option<&Outcome> {
         self.outcome.as_ref()
@@ -212,6 +217,35 @@ impl<'a> EntityView<'a> {
     pub fn get(&self, path: &str) -> Option<&'a Value<'static>> {
         let position = self.row.find(self.schema.slot(path)?).ok()?;
         Some(&self.row.cells[position].1)
+    }
+
+    /// The stored value in a slot. For many entities, this is much faster than [`get`](Self::get).
+    #[inline]
+    pub fn value(&self, slot: Slot) -> Option<&'a Value<'static>> {
+        // An entity that has every field keeps each at its own number.
+        match self.row.cells.get(usize::from(slot.field)) {
+            Some((found, value)) if *found == slot => Some(value),
+            _ => Some(&self.row.cells[self.row.find(slot).ok()?].1),
+        }
+    }
+
+    /// The number in a slot.
+    #[inline]
+    pub fn int(&self, slot: Slot) -> Option<i64> {
+        self.value(slot)?.as_int()
+    }
+
+    /// The stored items of the list in `slot`, each with its index, in order.
+    pub fn items(&self, slot: Slot) -> impl Iterator<Item = (u32, &'a Value<'static>)> + use<'a> {
+        let (Ok(first) | Err(first)) = self.row.find(Slot { index: Some(0), ..slot });
+        self.row.cells[first..].iter().map_while(move |(item, value)| {
+            Some((item.index.filter(|_| item.field == slot.field)?, value))
+        })
+    }
+
+    /// Every slot with its stored value.
+    pub fn values(&self) -> impl Iterator<Item = (Slot, &'a Value<'static>)> + use<'a> {
+        self.row.cells.iter().map(|(slot, value)| (*slot, value))
     }
 
     /// Every path with its value, as people read it.

@@ -1,0 +1,20 @@
+//! Shows a game's [`Frame`](tickwright_core::frame::Frame)s, and knows no game.
+//!
+//! An [`App`] takes [`Event`]s and draws on a [`Screen`]: text in a grid of characters, around a
+//! [`Scene`]. [`run`] hosts it in the terminal or in a window, and [`Headless`] in a test.
+
+mod app;
+mod camera;
+mod headless;
+mod host;
+mod paint;
+mod screen;
+mod terminal;
+pub mod widgets;
+
+pub use app::{App, Button, Event, Flow, Key, Mouse, MouseAction};
+pub use camera::Camera;
+pub use headless::Headless;
+pub use host::{HostOptions, run};
+pub use ratatui;
+pub use screen::{Scene, Screen};

@@ -1,0 +1,78 @@
+//! What an app draws on.
+
+use std::{sync::Arc, time::Duration};
+
+use ratatui::{
+    buffer::{Buffer, Cell},
+    layout::Rect,
+    style::Color,
+};
+use tickwright_core::frame::{Frame, Layout, Pick, Point};
+
+use crate::{Camera, paint};
+
+/// Text in a grid of characters, over a scene. Use `Color::Rgb`: the host reduces it if it must.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Screen {
+    /// The text. The scene shows where this is [clear](Self::is_clear), so a dialog can cover it.
+    pub buffer: Buffer,
+    /// The picture. The host shows its scene; its panels are for the app to put in `buffer`.
+    pub scene: Option<Scene>,
+}
+
+impl Screen {
+    /// A blank screen.
+    pub fn new(columns: u16, rows: u16) -> Self {
+        Self { buffer: Buffer::empty(Rect::new(0, 0, columns, rows)), scene: None }
+    }
+
+    /// All of it.
+    pub fn area(&self) -> Rect {
+        self.buffer.area
+    }
+
+    /// Whether a character lets the scene through: a space with no background.
+    pub fn is_clear(cell: &Cell) -> bool {
+        cell.bg == Color::Reset && cell.symbol() == " "
+    }
+
+    /// The screen as a terminal shows it, with the scene painted in characters. Without colour,
+    /// the characters are chosen to tell as much as they can alone.
+    pub fn flatten(self, has_colour: bool) -> Buffer {
+        paint::flatten(self, has_colour)
+    }
+}
+
+/// A frame, seen through a camera.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scene {
+    /// What there is. A host need not look at it again while this is the same `Arc`.
+    pub frame: Arc<Frame>,
+    /// What is seen of it, and where on the screen.
+    pub camera: Camera,
+    /// A square to outline: the selected thing, or a cursor.
+    pub highlight: Option<Point>,
+    /// How long a window takes to move a token from where the last frame had it.
+    pub glide: Duration,
+}
+
+impl Scene {
+    /// With no highlight and no gliding.
+    pub fn new(frame: impl Into<Arc<Frame>>, camera: Camera) -> Self {
+        Self { frame: frame.into(), camera, highlight: None, glide: Duration::ZERO }
+    }
+
+    /// What a click at a place on the screen selects. On a field, that is the nearest token.
+    pub fn pick_at(&self, column: f64, row: f64) -> Option<Pick> {
+        const REACH_IN_COLUMNS: f64 = 4.0;
+        if self.frame.layout != Layout::Field {
+            return self.frame.pick_at(self.camera.square_at(column, row));
+        }
+        let distances = self.frame.tokens.iter().rev().filter_map(|token| {
+            let (x, y) = self.camera.middle_of(token.at);
+            Some(((x - column).hypot((y - row) * 2.0), token.pick.as_ref()?))
+        });
+        let (distance, pick) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (distance <= REACH_IN_COLUMNS).then(|| pick.clone())
+    }
+}
