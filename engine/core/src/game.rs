@@ -89,6 +89,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     }
 
     /// The finer steps of the tick that follows `moment`, if [`draw`](Self::draw) can show them.
+    /// This and the next method may be given a moment without its deeds.
     fn steps(&self, moment: &Moment) -> Option<Steps> {
         None
     }

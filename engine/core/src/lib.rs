@@ -107,6 +107,7 @@ mod state;
 mod sweep;
 pub mod text;
 mod tick;
+mod timeline;
 
 pub use bevy_ecs;
 pub use books::Tracking;
@@ -131,6 +132,7 @@ pub use state::{
 };
 pub use sweep::{RunResult, Sweep, Tally};
 pub use tick::{Stage, Tick};
+pub use timeline::Timeline;
 
 /// What a game's rules are written with, bevy's part included.
 pub mod prelude {

@@ -7,6 +7,7 @@ mod list;
 pub(crate) mod patch;
 mod schema;
 mod snapshot;
+mod undo;
 mod value;
 
 pub(crate) use catalog::{Catalog, Part};
@@ -17,4 +18,5 @@ pub use list::List;
 pub use schema::{FieldInfo, Schema, Slot};
 pub(crate) use snapshot::{Cell, Row};
 pub use snapshot::{EntityView, Snapshot};
+pub(crate) use undo::Undo;
 pub use value::{Kind, Scalar, Shown, Value};
