@@ -22,6 +22,7 @@ struct Table {
 }
 state!(Table { stones, to_move });
 
+#[derive(Debug)]
 struct Take(u32);
 
 const TAKE: Skill = Skill::new("take");

@@ -31,11 +31,12 @@ mod roster;
 mod scenario;
 mod sites;
 mod skills;
+mod workings;
 
 use std::sync::Arc;
 
 use monster::{Monster, Species};
-use tickwright_core::{Deed, Snapshot, prelude::*};
+use tickwright_core::{Deed, Link, Snapshot, prelude::*};
 
 /// The game `Battle(...)`: register it with [`Games::with`].
 #[derive(Debug)]
@@ -125,6 +126,14 @@ impl Game for Battle {
             metrics.push((format!("hp.{team}"), Shown::Int(hp)));
         }
         metrics
+    }
+
+    fn edges(&self, world: &World) -> Vec<Link> {
+        workings::edges(world)
+    }
+
+    fn intents(&self, world: &World) -> Vec<Link> {
+        workings::intents(world)
     }
 
     fn narrate(&self, before: &Snapshot, deeds: &[Deed]) -> Vec<String> {

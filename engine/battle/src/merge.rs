@@ -17,7 +17,14 @@ pub(crate) struct Effect {
     change: Sum,
 }
 
-#[derive(Clone, Copy)]
+/// Without the row, which follows storage.
+impl std::fmt::Debug for Effect {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.change.fmt(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
 enum Sum {
     Hp(i64),
     Step([i32; 2]),

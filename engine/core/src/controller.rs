@@ -106,10 +106,8 @@ impl<G: Game> Players<G> {
         let seed =
             xxh3_64_with_seed(format!("controller of seat {}", seat.0).as_bytes(), self.seed);
         let controller = self.game.controller(seat, seed)?.ok_or_else(|| {
-            Error::bad_input(format!(
-                "nobody plays seat {}: name a player in the scenario, or give inputs",
-                seat.0
-            ))
+            let advice = "name a player in the scenario, or give inputs";
+            Error::new(ErrorKind::NoPlayer, format!("nobody plays seat {}: {advice}", seat.0))
         })?;
         Ok(self.started.entry(seat).or_insert(controller).decide(&view))
     }

@@ -1,5 +1,7 @@
 //! What skills produce: typed diffs, each with its cause.
 
+use std::fmt::Debug;
+
 use bevy_ecs::prelude::*;
 use rayon::prelude::*;
 
@@ -123,6 +125,20 @@ impl<D: Send + Sync + 'static> Diffs<D> {
             batch.rolls.clear();
         }
         self.open = 0;
+    }
+}
+
+/// Shows the diffs of one type that wait in a world.
+pub(crate) type Queue = fn(&World, &mut dyn FnMut(Cause, &dyn Debug));
+
+impl<D: Debug + Send + Sync + 'static> Diffs<D> {
+    pub(crate) fn show_queued(world: &World, visit: &mut dyn FnMut(Cause, &dyn Debug)) {
+        let Self { batches, open, .. } = world.resource();
+        for batch in &batches[..=*open] {
+            for (position, (_, diff)) in batch.diffs.iter().enumerate() {
+                visit(batch.cause(position), diff);
+            }
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::{fmt, ops::Range};
 
+use crate::Panic;
+
 /// The result of anything in the engine that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -15,6 +17,10 @@ pub enum ErrorKind {
     IllegalInput,
     /// The game's own code broke one of the engine's rules.
     BrokenGame,
+    /// The game's own code panicked: see [`Error::panic`].
+    Panicked,
+    /// A tick needs an input from a seat that nobody plays.
+    NoPlayer,
 }
 
 /// One or more [`Problem`]s, all found in one pass.
@@ -22,12 +28,13 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     problems: Vec<Problem>,
+    panic: Option<Box<Panic>>,
 }
 
 impl Error {
     /// An error with a single message.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, problems: vec![Problem::new(message)] }
+        Self { kind, problems: vec![Problem::new(message)], panic: None }
     }
 
     pub(crate) fn bad_input(message: impl Into<String>) -> Self {
@@ -43,6 +50,11 @@ impl Error {
         self.kind
     }
 
+    /// The panic behind an error of the kind [`Panicked`](ErrorKind::Panicked).
+    pub fn panic(&self) -> Option<&Panic> {
+        self.panic.as_deref()
+    }
+
     /// What is wrong, in the order found.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
@@ -50,7 +62,7 @@ impl Error {
 
     /// Rewrites each problem, to add what only the caller knows.
     pub fn map_problems(self, change: impl FnMut(Problem) -> Problem) -> Self {
-        Self { kind: self.kind, problems: self.problems.into_iter().map(change).collect() }
+        Self { problems: self.problems.into_iter().map(change).collect(), ..self }
     }
 
     /// Names the file of every problem that has none yet.
@@ -70,7 +82,14 @@ impl From<Problem> for Error {
 
 impl From<Vec<Problem>> for Error {
     fn from(problems: Vec<Problem>) -> Self {
-        Self { kind: ErrorKind::BadInput, problems }
+        Self { kind: ErrorKind::BadInput, problems, panic: None }
+    }
+}
+
+impl From<Panic> for Error {
+    fn from(panic: Panic) -> Self {
+        let error = Self::new(ErrorKind::Panicked, panic.to_string());
+        Self { panic: Some(Box::new(panic)), ..error }
     }
 }
 

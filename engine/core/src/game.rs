@@ -6,7 +6,9 @@ use bevy_ecs::world::World;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::frame::{self, Frame, Look, Mark, Moment, Pick, Steps};
-use crate::{Controller, Deed, Loader, Result, Rules, Seat, Setup, Shown, Snapshot, narrate};
+use crate::{
+    Controller, Deed, Id, Link, Loader, Result, Rules, Seat, Setup, Shown, Snapshot, narrate,
+};
 
 /// A game. A value of the type is one checked scenario, shared by every run of it; all that changes
 /// during a run lives in the world. The [crate page](crate) shows a whole game.
@@ -97,6 +99,34 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The first of those steps, counted from 1 and later than `after`, that touches something
     /// `watched`. In a game without steps, a viewer stops at each tick that changes it.
     fn step_touching(&self, moment: &Moment, watched: &[Pick], after: u64) -> Option<u64> {
+        None
+    }
+
+    /// The reverse of [`show`](Self::show), so that a fork can poke such a field.
+    fn read_code(&self, field: &str, text: &str) -> Option<i64> {
+        None
+    }
+
+    /// Who can act on whom, read from the scratch as [`BuildEdges`](crate::Stage::BuildEdges) has
+    /// left it. Only debuggers ask. Without this they go by the tick's causes.
+    fn edges(&self, world: &World) -> Vec<Link> {
+        Vec::new()
+    }
+
+    /// Like [`edges`](Self::edges), for what each actor has decided in
+    /// [`DecideIntents`](crate::Stage::DecideIntents).
+    fn intents(&self, world: &World) -> Vec<Link> {
+        Vec::new()
+    }
+
+    /// The field whose value told a deed's source what to do, in a game whose state holds programs
+    /// or orders. `why` then goes on to whoever wrote that field.
+    fn ordered_by(&self, deed: &Deed) -> Option<(Id, String)> {
+        None
+    }
+
+    /// Where a value of tick 0 comes from, for `why`.
+    fn origin(&self, start: &Snapshot, id: Id, path: &str) -> Option<String> {
         None
     }
 

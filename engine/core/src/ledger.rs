@@ -10,7 +10,7 @@ use crate::{
     directory::Directory,
     hash,
     shortcuts::Handle,
-    state::{Catalog, changed_cells},
+    state::{Catalog, Row, changed_cells},
 };
 
 /// The resource through which the last two stages change the state. It measures what each edit
@@ -159,6 +159,11 @@ impl Ledger {
         !(self.removals.is_empty() && self.reshapes.is_empty())
     }
 
+    /// The first entity that this tick has asked to remove.
+    pub(crate) fn first_removal(&self) -> Option<Id> {
+        self.removals.first().map(|(id, _)| *id)
+    }
+
     /// Carries out the tick's spawns and reshapes, and then its removals.
     pub(crate) fn settle(world: &mut World, handle: &Handle<Self>, gone: &mut Vec<Entity>) {
         let mut ledger = handle.get(world);
@@ -186,6 +191,17 @@ impl Ledger {
         }
         for entity in gone.drain(..) {
             world.despawn(entity);
+        }
+    }
+
+    /// Shows each entity of `world` in id order, and the resources last.
+    pub(crate) fn for_each_row(&self, world: &World, mut visit: impl FnMut(Id, &Row)) {
+        let mut row = Row::default();
+        let entities = self.directory.iter().map(|(id, entity)| (id, Some(entity)));
+        for (id, entity) in entities.chain([(Id::WORLD, None)]) {
+            row.key = entity.and_then(|entity| world.get(entity)).unwrap_or(&Identity::WORLD).key;
+            self.catalog.collect(world, entity, &mut row.cells);
+            visit(id, &row);
         }
     }
 

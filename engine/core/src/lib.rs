@@ -23,6 +23,7 @@
 //! struct Snail { to_go: i64 }
 //! state!(Snail { to_go });
 //!
+//! #[derive(Debug)]
 //! struct Crawl { snail: Id, inches: u32 }
 //! const CRAWL: Skill = Skill::new("crawl");
 //!
@@ -84,12 +85,15 @@
 
 mod books;
 mod codec;
+mod condition;
 pub mod conformance;
 mod controller;
 mod dice;
 mod diffs;
 mod directory;
 mod error;
+mod explain;
+mod fork;
 pub mod frame;
 mod game;
 mod hash;
@@ -97,6 +101,7 @@ mod id;
 mod journal;
 mod ledger;
 mod narrate;
+mod panic;
 mod replay;
 mod rules;
 mod scenario;
@@ -111,14 +116,18 @@ mod timeline;
 
 pub use bevy_ecs;
 pub use books::Tracking;
+pub use condition::{Condition, Evidence};
 pub use controller::{Controller, Inputs, NoInput, Seat};
 pub use dice::{Dice, Skill};
 pub use diffs::{Action, Batch, Cause, Diffs};
 pub use error::{Error, ErrorKind, Place, Problem, Result};
+pub use explain::{Contrast, Effect, Explanation, Link, Reason, Workings};
+pub use fork::Fork;
 pub use game::{Game, Outcome};
 pub use id::{Id, Identity, SpawnKey};
 pub use journal::{Change, Deed, Roll, TickRecord};
 pub use ledger::Ledger;
+pub use panic::Panic;
 pub use replay::{Divergence, Header, Level, Recorder, Replay, Verdict};
 pub use rules::Rules;
 pub use scenario::{Games, Loader, Scenario, Source};

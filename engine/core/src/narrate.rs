@@ -9,19 +9,11 @@ pub(crate) fn plainly(before: &Snapshot, deeds: &[Deed]) -> Vec<String> {
     deeds.into_iter().map(|deed| line(before, deed)).collect()
 }
 
-fn who(before: &Snapshot, id: Id) -> String {
-    match before.entity(id) {
-        _ if id == Id::WORLD => id.to_string(),
-        Some(entity) => format!("{} #{id}", entity.name()),
-        None => format!("#{id}"),
-    }
-}
-
 fn line(before: &Snapshot, deed: &Deed) -> String {
     let schema = before.schema();
-    let mut line = format!("{}: {}", who(before, deed.source), deed.skill);
+    let mut line = format!("{}: {}", before.title(deed.source), deed.skill);
     if let Some(target) = deed.target {
-        line += &format!(" on {}", who(before, target));
+        line += &format!(" on {}", before.title(target));
     }
     for (name, number) in &deed.notes {
         line += &format!(", {name} {number}");

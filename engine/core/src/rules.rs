@@ -1,6 +1,6 @@
 //! Where a game declares its state and its systems.
 
-use std::sync::Arc;
+use std::{fmt::Debug, sync::Arc};
 
 use bevy_ecs::{
     component::ComponentId,
@@ -13,6 +13,7 @@ use bevy_ecs::{
 use crate::{
     Diffs, Error, FieldInfo, Identity, Kind, Ledger, Result, Schema, Stage, State, Tick,
     dice::TickKey,
+    diffs,
     shortcuts::StraightExecutor,
     state::{Catalog, Part},
     tick::ITEMS_PER_TASK,
@@ -26,6 +27,7 @@ pub struct Rules {
     fields: Vec<FieldInfo>,
     parts: Vec<Part>,
     scratch: Vec<ComponentId>,
+    queues: Vec<diffs::Queue>,
     mistakes: Vec<String>,
 }
 
@@ -39,8 +41,8 @@ impl Rules {
         for pair in Stage::ALL.windows(2) {
             schedule.configure_sets(pair[0].before(pair[1]));
         }
-        let (fields, parts, scratch, mistakes) = Default::default();
-        Self { world: World::new(), schedule, fields, parts, scratch, mistakes }
+        let (fields, parts, scratch, queues, mistakes) = Default::default();
+        Self { world: World::new(), schedule, fields, parts, scratch, queues, mistakes }
     }
 
     /// Adds systems to a stage. Two that touch the same data must be ordered, as with `.chain()`.
@@ -78,8 +80,9 @@ impl Rules {
         self.component::<R>()
     }
 
-    /// Adds the resource [`Diffs<D>`].
-    pub fn diffs<D: Send + Sync + 'static>(&mut self) -> &mut Self {
+    /// Adds the resource [`Diffs<D>`]. An audit compares two runs' diffs as `Debug` writes them.
+    pub fn diffs<D: Debug + Send + Sync + 'static>(&mut self) -> &mut Self {
+        self.queues.push(Diffs::<D>::show_queued);
         self.scratch(Diffs::<D>::default())
     }
 
@@ -132,7 +135,7 @@ impl Rules {
         self.scratch_component::<Identity>()
             .scratch_component::<IsResource>()
             .scratch_component::<Ledger>();
-        let Self { mut world, mut schedule, fields, parts, mut scratch, .. } = self;
+        let Self { mut world, mut schedule, fields, parts, mut scratch, queues, .. } = self;
         world.insert_resource(Tick {
             number: 0,
             key: TickKey::default(),
@@ -143,7 +146,7 @@ impl Rules {
         prepare(&mut schedule, &mut world)?;
         scratch.extend(world.resource_entities().iter().map(|(component, _)| component));
         let schema = Arc::new(Schema::new(fields, Some(show_code)));
-        world.insert_resource(Ledger::new(Arc::new(Catalog { schema, parts, scratch })));
+        world.insert_resource(Ledger::new(Arc::new(Catalog { schema, parts, scratch, queues })));
         Ok((world, schedule))
     }
 }

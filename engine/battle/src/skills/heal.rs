@@ -48,6 +48,17 @@ fn heal_of<'a>(roster: &'a Roster, healer: &Seeker) -> (&'a Unit, &'a Heal) {
     (unit, roster.species(unit).heal.as_ref().expect("only healers are linked"))
 }
 
+/// Each healer with its skill and its patient: after the first stage all who have one in range, and
+/// after the second those who will heal.
+pub(crate) fn pairs(world: &World) -> impl Iterator<Item = (&Unit, &Heal, &Unit)> {
+    let roster = &world.resource::<Plan>().roster;
+    let links = world.get_resource::<Healers>().into_iter().flat_map(|healers| &healers.links);
+    links.filter(|healer| healer.found != Rank::NOBODY).map(|healer| {
+        let (unit, heal) = heal_of(roster, healer);
+        (unit, heal, roster.ranked(healer.found))
+    })
+}
+
 fn link(plan: Res<Plan>, healers: ResMut<Healers>) {
     let (roster, Healers { links, wounded, teams }) = (&plan.roster, healers.into_inner());
     let range = |healer: &Seeker| heal_of(roster, healer).1.range;

@@ -86,6 +86,13 @@ impl<'a> Iterator for Events<'a> {
     }
 }
 
+/// The number of the first note among a cause's rolls.
+pub(crate) fn first_note(bytes: &[u8]) -> Result<Option<i64>, Malformed> {
+    let mut deed = Deed::new(Id::WORLD, "", None);
+    details(bytes, &mut deed)?;
+    Ok(deed.notes.first().map(|&(_, number)| number))
+}
+
 /// Fills in a deed's rolls and notes.
 pub(super) fn details<'a>(bytes: &'a [u8], deed: &mut Deed<'a>) -> Result<(), Malformed> {
     let mut cursor = Cursor(bytes);

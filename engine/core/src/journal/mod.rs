@@ -5,7 +5,7 @@ mod decode;
 mod encode;
 mod record;
 
-pub(crate) use decode::Event;
+pub(crate) use decode::{Event, first_note};
 pub(crate) use encode::{Journal, put_note, put_roll};
 pub use record::{Change, Deed, Roll, TickRecord};
 

@@ -34,6 +34,10 @@ impl<'a> TickRecord<'a> {
         &self.inputs
     }
 
+    pub(crate) fn input_texts(&self) -> Vec<&str> {
+        self.inputs.iter().map(|(_, input)| input.as_str()).collect()
+    }
+
     /// Every cause with the changes it made, in the order they were merged. Empty unless causes
     /// were kept.
     pub fn deeds<'s>(&'s self, schema: &'s Schema) -> Result<Vec<Deed<'s>>> {

@@ -20,6 +20,10 @@ const CONTENT_BYTES_MAX: usize = 1 << 30;
 /// LZ4 cannot do better, so a larger claim is refused before anything is allocated for it.
 const EXPANSION_MAX: u64 = 255;
 
+pub(super) trait Storage: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Storage for T {}
+
 const STORED: u8 = 0;
 const LZ4: u8 = 1;
 
@@ -44,6 +48,8 @@ pub(super) struct Chunk {
     stored_bytes: u32,
     content_bytes: u32,
     checksum: u64,
+    /// The checksum of its head, which seeds the next one's.
+    chain: u64,
 }
 
 fn preamble() -> Vec<u8> {
@@ -60,6 +66,14 @@ impl<W: Write> ChunkWriter<W> {
     pub(super) fn new(mut out: W) -> Result<Self> {
         out.write_all(&preamble()).map_err(cannot_write)?;
         Ok(Self { out, chain: xxh3_64(&preamble()), compressed: Vec::new() })
+    }
+
+    /// Copies a file up to the end of `last`, to go on from there.
+    pub(super) fn after(file: &mut dyn Storage, last: &Chunk, mut out: W) -> Result<Self> {
+        file.rewind().map_err(cannot_read)?;
+        let mut whole = io::BufReader::with_capacity(1 << 20, file.take(last.end()));
+        io::copy(&mut whole, &mut out).and_then(|_| out.flush()).map_err(cannot_write)?;
+        Ok(Self { out, chain: last.chain, compressed: Vec::new() })
     }
 
     /// Appends a chunk and flushes it, so that it survives the process.
@@ -120,34 +134,30 @@ pub(super) fn damaged(what: impl std::fmt::Display) -> Error {
     Error::bad_input(format!("the replay is damaged: {what}"))
 }
 
-/// Lists the whole chunks, reading only their heads. A cut one at the end is left out.
-pub(super) fn scan(file: &mut (impl Read + Seek + ?Sized)) -> Result<Vec<Chunk>> {
+/// Checks how a file begins, and gives its first chunk, if that is whole, and its length.
+pub(super) fn first(file: &mut dyn Storage) -> Result<(Option<Chunk>, u64)> {
     let length = file.seek(SeekFrom::End(0)).map_err(cannot_read)?;
     file.rewind().map_err(cannot_read)?;
     let mut start = Vec::new();
     file.take(PREAMBLE_BYTES as u64).read_to_end(&mut start).map_err(cannot_read)?;
     check_preamble(&start)?;
+    Ok((read_head(file, PREAMBLE_BYTES as u64, xxh3_64(&start), length)?, length))
+}
 
-    let (mut chunks, mut offset, mut chain) =
-        (Vec::<Chunk>::new(), PREAMBLE_BYTES as u64, xxh3_64(&start));
-    while offset < length {
-        if chunks.last().is_some_and(|last| last.kind == ChunkKind::End) {
-            return Err(damaged(format!("{} stray bytes follow its end", length - offset)));
-        }
-        if length - offset < HEAD_BYTES as u64 {
-            break;
-        }
-        let mut head = [0; HEAD_BYTES];
-        file.seek(SeekFrom::Start(offset))
-            .and_then(|_| file.read_exact(&mut head))
-            .map_err(cannot_read)?;
-        let chunk = parse_head(&head, offset, &mut chain)?;
-        offset += HEAD_BYTES as u64 + u64::from(chunk.stored_bytes);
-        if offset <= length {
-            chunks.push(chunk);
-        }
+fn read_head(
+    file: &mut dyn Storage,
+    offset: u64,
+    chain: u64,
+    length: u64,
+) -> Result<Option<Chunk>> {
+    if offset + HEAD_BYTES as u64 > length {
+        return Ok(None);
     }
-    Ok(chunks)
+    let mut head = [0; HEAD_BYTES];
+    file.seek(SeekFrom::Start(offset))
+        .and_then(|_| file.read_exact(&mut head))
+        .map_err(cannot_read)?;
+    Ok(Some(parse_head(&head, offset, chain)?).filter(|chunk| chunk.end() <= length))
 }
 
 fn check_preamble(start: &[u8]) -> Result<()> {
@@ -169,14 +179,14 @@ fn check_preamble(start: &[u8]) -> Result<()> {
     Err(Error::bad_input(message))
 }
 
-fn parse_head(head: &[u8; HEAD_BYTES], offset: u64, chain: &mut u64) -> Result<Chunk> {
+fn parse_head(head: &[u8; HEAD_BYTES], offset: u64, chain: u64) -> Result<Chunk> {
     use ChunkKind::*;
     let fault = |what: &str| damaged(format!("the chunk at byte {offset} {what}"));
     let mut cursor = Cursor(head);
     let (kind, compression) = (cursor.byte()?, cursor.byte()?);
     let (tick, lengths, checksum) = (cursor.fixed()?, cursor.fixed()?, cursor.fixed()?);
-    *chain = xxh3_64_with_seed(&head[..HEAD_BYTES - 8], *chain);
-    if cursor.fixed()? != *chain {
+    let chain = xxh3_64_with_seed(&head[..HEAD_BYTES - 8], chain);
+    if cursor.fixed()? != chain {
         return Err(fault("fails the checksum of its head"));
     }
     let kind = [Header, Start, Ticks, Keyframe, End].into_iter().find(|known| *known as u8 == kind);
@@ -190,16 +200,29 @@ fn parse_head(head: &[u8; HEAD_BYTES], offset: u64, chain: &mut u64) -> Result<C
         return Err(fault("claims an impossible size"));
     }
     let kind = kind.ok_or_else(|| fault("is of no known kind"))?;
-    Ok(Chunk { kind, tick, compression, offset, stored_bytes, content_bytes, checksum })
+    Ok(Chunk { kind, tick, compression, offset, stored_bytes, content_bytes, checksum, chain })
 }
 
 impl Chunk {
+    /// The offset of the byte after it.
+    pub(super) fn end(&self) -> u64 {
+        self.offset + HEAD_BYTES as u64 + u64::from(self.stored_bytes)
+    }
+
+    /// The chunk that follows, if it is whole within the file's first `length` bytes.
+    pub(super) fn next(&self, file: &mut dyn Storage, length: u64) -> Result<Option<Self>> {
+        if self.kind == ChunkKind::End && self.end() < length {
+            return Err(damaged(format!("{} stray bytes follow its end", length - self.end())));
+        }
+        read_head(file, self.end(), self.chain, length)
+    }
+
     pub(super) fn fault(&self, what: &str) -> Error {
         damaged(format!("the chunk at byte {} (up to tick {}) {what}", self.offset, self.tick))
     }
 
     /// The bytes as they are in the file, checked.
-    pub(super) fn stored(&self, file: &mut (impl Read + Seek + ?Sized)) -> Result<Vec<u8>> {
+    pub(super) fn stored(&self, file: &mut dyn Storage) -> Result<Vec<u8>> {
         let mut stored = vec![0; self.stored_bytes as usize];
         file.seek(SeekFrom::Start(self.offset + HEAD_BYTES as u64)).map_err(cannot_read)?;
         file.read_exact(&mut stored).map_err(cannot_read)?;
@@ -209,7 +232,7 @@ impl Chunk {
         Ok(stored)
     }
 
-    pub(super) fn content(&self, file: &mut (impl Read + Seek + ?Sized)) -> Result<Vec<u8>> {
+    pub(super) fn content(&self, file: &mut dyn Storage) -> Result<Vec<u8>> {
         let stored = self.stored(file)?;
         if self.compression == STORED {
             return Ok(stored);

@@ -2,16 +2,20 @@
 //! docs/replay-format.md describes the bytes.
 
 mod chunk;
+mod continuing;
+mod diff;
+mod index;
 mod reader;
 mod recorder;
 mod verify;
+mod why;
 
 pub use reader::Replay;
 pub use recorder::Recorder;
 use serde::{Deserialize, Serialize};
 pub use verify::{Divergence, Verdict};
 
-use crate::{FieldInfo, Outcome, Source};
+use crate::{FieldInfo, Fork, Outcome, Panic, Source};
 
 /// Where the format version starts in a file.
 pub(crate) const VERSION_OFFSET: usize = chunk::MAGIC.len();
@@ -56,6 +60,17 @@ pub struct Header {
     pub source: Source,
     /// The state hash of tick 0.
     pub start_hash: u64,
+    /// Where it left its parent, and that its own, oldest first. Stored after the rest, if any.
+    #[serde(skip)]
+    pub forks: Vec<Fork>,
+}
+
+impl Header {
+    /// The seed that the tick after `tick` uses.
+    fn seed_after(&self, tick: u64) -> u64 {
+        let reached = self.forks.iter().filter(|fork| fork.tick <= tick);
+        reached.filter_map(|fork| fork.seed).next_back().unwrap_or(self.seed)
+    }
 }
 
 /// The last chunk: the mark of a recording that was finished.
@@ -63,4 +78,7 @@ pub struct Header {
 struct Ending {
     /// `None` if the run was stopped before its end.
     outcome: Option<Outcome>,
+    /// What stopped the next tick. Stored after the rest, if there is one.
+    #[serde(skip)]
+    panic: Option<Panic>,
 }

@@ -2,30 +2,32 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Seek},
+    io::{self, Read, Write},
     ops::{ControlFlow, RangeInclusive},
     path::Path,
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
+
+use serde::de::DeserializeOwned;
 
 use super::{
     Ending, Header, Level,
-    chunk::{self, Chunk, ChunkKind, MAGIC, cannot_read, damaged},
+    chunk::{self, Chunk, ChunkKind, ChunkWriter, MAGIC, Storage, cannot_read, damaged},
+    index::Index,
 };
 use crate::{
-    Error, Games, Outcome, Result, Schema, Snapshot, TickRecord, codec::Cursor, state::patch,
+    Error, Games, Outcome, Panic, Result, Scenario, Schema, Snapshot, TickRecord, codec::Cursor,
+    state::patch,
 };
 
-trait Storage: Read + Seek + Send {}
-
-impl<T: Read + Seek + Send> Storage for T {}
-
-/// An open replay. Only the list of its chunks is held in memory.
+/// An open replay. It is read a chunk at a time, in memory that does not grow with its length.
 pub struct Replay {
     storage: Box<dyn Storage>,
-    chunks: Vec<Chunk>,
+    index: Index,
     header: Header,
     schema: Arc<Schema>,
+    games: Games,
+    scenario: OnceLock<Result<Scenario>>,
     /// `None` if the file was cut short.
     ending: Option<Ending>,
 }
@@ -62,30 +64,60 @@ impl Replay {
 
     fn read(mut storage: Box<dyn Storage>) -> Result<Self> {
         let cut_early = || Error::bad_input("the replay is cut short before its first tick");
-        let chunks = chunk::scan(&mut *storage)?;
-        let header: Header = decode(chunks.first().ok_or_else(cut_early)?, &mut *storage)?;
-        if header.level == Level::Full && chunks.len() == 1 {
+        let (first, length) = chunk::first(&mut *storage)?;
+        let first = first.ok_or_else(cut_early)?;
+        if first.kind != ChunkKind::Header || first.tick != 0 {
+            return Err(first.fault("is out of place"));
+        }
+        let (header, forks) = decode::<Header, _>(&first, &mut *storage)?;
+        let header = Header { forks: forks.unwrap_or_default(), ..header };
+        let index = Index::scan(&mut *storage, first, header.level, length)?;
+        if header.level == Level::Full && index.start.is_none() {
             return Err(cut_early());
         }
-        check_order(&chunks, header.level)?;
         if header.fields.len() > usize::from(u16::MAX) {
             return Err(damaged("its schema has too many fields"));
         }
-        let end = chunks.last().filter(|last| last.kind == ChunkKind::End);
-        let ending = end.map(|end| decode(end, &mut *storage)).transpose()?;
+        let end = Some(&index.last).filter(|last| last.kind == ChunkKind::End);
+        let ending = end.map(|end| decode::<Ending, _>(end, &mut *storage)).transpose()?;
+        let ending = ending.map(|(ending, panic)| Ending { panic, ..ending });
         let schema = Arc::new(Schema::new(header.fields.clone(), None));
-        Ok(Self { storage, chunks, header, schema, ending })
+        let (games, scenario) = Default::default();
+        Ok(Self { storage, index, header, schema, games, scenario, ending })
     }
 
-    /// Lets the replay's game, if it is among `games`, [show](crate::Game::show) its codes.
+    /// Lets the replay's game, if it is among `games`, [show](crate::Game::show) its codes and add
+    /// to explanations. A replay of level `inputs` can be explained only this way.
     pub fn shown_by(mut self, games: &Games) -> Self {
         Arc::make_mut(&mut self.schema).show_code = games.show_code(&self.header.game);
-        self
+        Self { games: games.clone(), scenario: OnceLock::new(), ..self }
+    }
+
+    /// The scenario inside it, as the games given to [`shown_by`](Self::shown_by) load it.
+    pub(super) fn scenario(&self) -> Result<Scenario> {
+        self.scenario.get_or_init(|| self.games.reload(&self.header.source, &[])).clone()
     }
 
     /// Checks every chunk against its checksum.
     pub fn check(&mut self) -> Result<()> {
-        self.chunks.iter().try_for_each(|chunk| chunk.stored(&mut *self.storage).map(drop))
+        let mut next = Some(self.index.header());
+        while let Some(chunk) = next {
+            chunk.stored(&mut *self.storage)?;
+            next = self.index.next(&mut *self.storage, &chunk)?;
+        }
+        Ok(())
+    }
+
+    /// Copies a full replay without its ending, and gives its tick 0 with a writer that appends.
+    pub(super) fn copy_run<W: Write>(&mut self, out: W) -> Result<(Vec<u8>, ChunkWriter<W>)> {
+        self.check()?;
+        let start = self.start()?.content(&mut *self.storage)?;
+        Ok((start, ChunkWriter::after(&mut *self.storage, &self.index.last_of_run, out)?))
+    }
+
+    fn start(&self) -> Result<Chunk> {
+        let none = || Error::bad_input("a replay of level `inputs` holds no states");
+        self.index.start.ok_or_else(none)
     }
 
     /// What it says about itself.
@@ -95,7 +127,7 @@ impl Replay {
 
     /// The last tick that it holds.
     pub fn ticks(&self) -> u64 {
-        self.chunks.last().map_or(0, |chunk| chunk.tick)
+        self.index.last.tick
     }
 
     /// Whether the recording was finished, rather than cut short.
@@ -108,19 +140,23 @@ impl Replay {
         self.ending.as_ref()?.outcome.as_ref()
     }
 
+    /// The panic that stopped the tick after its last.
+    pub fn panic(&self) -> Option<&Panic> {
+        self.ending.as_ref()?.panic.as_ref()
+    }
+
     /// Shows the recorded ticks within `ticks`, in order, until `visit` breaks with a value.
     pub fn for_each_tick<B>(
         &mut self,
         ticks: RangeInclusive<u64>,
         mut visit: impl FnMut(&TickRecord) -> Result<ControlFlow<B>>,
     ) -> Result<Option<B>> {
-        let first = self.chunks.partition_point(|chunk| chunk.tick < *ticks.start()).max(1);
-        for pair in self.chunks[first - 1..].windows(2) {
-            let (before, chunk) = (pair[0].tick, &pair[1]);
-            if before >= *ticks.end() {
-                break;
-            }
-            if chunk.kind != ChunkKind::Ticks {
+        let mut chunk = self.index.before(*ticks.start());
+        while chunk.tick < *ticks.end()
+            && let Some(next) = self.index.next(&mut *self.storage, &chunk)?
+        {
+            let before = std::mem::replace(&mut chunk, next).tick;
+            if chunk.kind != ChunkKind::Ticks || chunk.tick < *ticks.start() {
                 continue;
             }
             let content = chunk.content(&mut *self.storage)?;
@@ -141,13 +177,9 @@ impl Replay {
     /// A replay of level [`Inputs`](Level::Inputs) has no states: see [`resimulate`](Self::resimulate).
     pub fn state_at(&mut self, tick: u64) -> Result<Snapshot> {
         self.check_holds(tick)?;
-        if self.header.level != Level::Full {
-            return Err(Error::bad_input("a replay of level `inputs` holds no states"));
-        }
-        let mut state = Snapshot::empty(self.schema.clone(), self.header.seed);
-        let reached = &self.chunks[..self.chunks.partition_point(|chunk| chunk.tick <= tick)];
-        let keyframe = reached.iter().rfind(|chunk| chunk.kind == ChunkKind::Keyframe);
-        for chunk in [&self.chunks[1]].into_iter().chain(keyframe) {
+        let (start, seed) = (self.start()?, self.header.seed_after(tick));
+        let mut state = Snapshot::empty(self.schema.clone(), seed);
+        for chunk in [start].into_iter().chain(self.index.keyframe(&mut *self.storage, tick)?) {
             patch::apply(&mut state, &chunk.content(&mut *self.storage)?)?;
             state.tick = chunk.tick;
         }
@@ -168,7 +200,7 @@ impl Replay {
         Ok(state)
     }
 
-    pub(super) fn check_holds(&self, tick: u64) -> Result<()> {
+    pub(crate) fn check_holds(&self, tick: u64) -> Result<()> {
         if tick <= self.ticks() {
             return Ok(());
         }
@@ -179,24 +211,14 @@ impl Replay {
     }
 }
 
-fn decode<T: serde::de::DeserializeOwned>(chunk: &Chunk, storage: &mut dyn Storage) -> Result<T> {
-    postcard::from_bytes(&chunk.content(storage)?).map_err(|_| chunk.fault("cannot be decoded"))
-}
-
-fn check_order(chunks: &[Chunk], level: Level) -> Result<()> {
-    let mut tick = 0;
-    for (position, chunk) in chunks.iter().enumerate() {
-        let is_in_place = match (position, level, chunk.kind) {
-            (0, _, kind) => kind == ChunkKind::Header && chunk.tick == 0,
-            (1, Level::Full, kind) => kind == ChunkKind::Start && chunk.tick == 0,
-            (_, _, ChunkKind::Ticks) => chunk.tick > tick,
-            (_, Level::Full, ChunkKind::Keyframe) | (_, _, ChunkKind::End) => chunk.tick == tick,
-            _ => false,
-        };
-        if !is_in_place {
-            return Err(chunk.fault("is out of place"));
-        }
-        tick = chunk.tick;
-    }
-    Ok(())
+/// A chunk's content, and what may follow it.
+fn decode<T: DeserializeOwned, Extra: DeserializeOwned>(
+    chunk: &Chunk,
+    storage: &mut dyn Storage,
+) -> Result<(T, Option<Extra>)> {
+    let content = chunk.content(storage)?;
+    let decoded = postcard::take_from_bytes(&content).and_then(|(value, rest)| {
+        Ok((value, (!rest.is_empty()).then(|| postcard::from_bytes(rest)).transpose()?))
+    });
+    decoded.map_err(|_| chunk.fault("cannot be decoded"))
 }

@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use serde::Serialize;
+
 use super::{
     Ending, Header, Level,
     chunk::{ChunkKind, ChunkWriter},
@@ -52,14 +54,16 @@ impl<W: Write> Recorder<W> {
             game: scenario.game_name().to_owned(),
             rules_version: scenario.any_game().rules_version(),
             level,
-            seed: simulation.seed(),
+            seed: simulation.first_seed(),
             sides: scenario.sides().to_vec(),
             fields: simulation.schema().fields().to_vec(),
             source: scenario.source().clone(),
             start_hash: simulation.hash(),
+            forks: simulation.forks().to_vec(),
         };
         let mut chunks = ChunkWriter::new(out)?;
-        chunks.write(ChunkKind::Header, 0, &encode(&header))?;
+        let forks = Some(&header.forks).filter(|forks| !forks.is_empty());
+        chunks.write(ChunkKind::Header, 0, &encode(&header, forks))?;
         let (mut start, mut bytes_until_keyframe) = (Vec::new(), u64::MAX);
         if level == Level::Full {
             (start, bytes_until_keyframe) = capture(simulation, None)?;
@@ -74,6 +78,18 @@ impl<W: Write> Recorder<W> {
             keyframe_tick: 0,
             bytes_until_keyframe,
         })
+    }
+
+    /// Goes on with a full replay whose chunks so far end at the simulation's tick.
+    pub(super) fn append(
+        simulation: &mut Simulation,
+        chunks: ChunkWriter<W>,
+        start: Vec<u8>,
+    ) -> Self {
+        simulation.set_tracking(Tracking::Causes);
+        let bytes_until_keyframe = keyframe_spacing(0, &start);
+        let (level, tick, pending) = (Level::Full, simulation.tick(), Pending::default());
+        Self { chunks, level, start, tick, pending, keyframe_tick: tick, bytes_until_keyframe }
     }
 
     /// Adds the tick that `simulation` has just run.
@@ -114,20 +130,22 @@ impl<W: Write> Recorder<W> {
         Ok(())
     }
 
-    /// Ends the file, at the full level with a keyframe, and gives the writer back.
+    /// Ends the file, at the full level with a keyframe, and gives the writer back. After a panic
+    /// in the game, it ends with the last whole tick and that panic.
     pub fn finish(mut self, simulation: &Simulation) -> Result<W> {
         self.expect_tick(simulation, self.tick)?;
         self.flush()?;
         match self.level {
+            _ if simulation.panic().is_some() => {}
             Level::Full if self.keyframe_tick < self.tick => self.write_keyframe(simulation)?,
             _ => simulation.check_ledger()?,
         }
-        let ending = Ending { outcome: simulation.outcome().cloned() };
-        self.chunks.write(ChunkKind::End, self.tick, &encode(&ending))?;
+        let ending = Ending { outcome: simulation.outcome().cloned(), panic: None };
+        self.chunks.write(ChunkKind::End, self.tick, &encode(&ending, simulation.panic()))?;
         Ok(self.chunks.out)
     }
 
-    fn write_keyframe(&mut self, simulation: &Simulation) -> Result<()> {
+    pub(crate) fn write_keyframe(&mut self, simulation: &Simulation) -> Result<()> {
         self.flush()?;
         simulation.check_ledger()?;
         let (keyframe, bytes_until_next) = capture(simulation, Some(&self.start))?;
@@ -146,8 +164,12 @@ impl<W: Write> Recorder<W> {
     }
 }
 
-fn encode(value: &impl serde::Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data can always be encoded")
+fn encode(value: &impl Serialize, extra: Option<&impl Serialize>) -> Vec<u8> {
+    let bytes = match extra {
+        Some(extra) => postcard::to_stdvec(&(value, extra)),
+        None => postcard::to_stdvec(value),
+    };
+    bytes.expect("plain data can always be encoded")
 }
 
 /// The state as a patch, and how many bytes of ticks may follow before the next keyframe.
@@ -158,10 +180,10 @@ fn capture(simulation: &Simulation, base: Option<&[u8]>) -> Result<(Vec<u8>, u64
         values += row.cells.len() as u64 + 1;
         writer.push(id, row);
     })?;
+    Ok((writer.finish(), keyframe_spacing(values, base.unwrap_or_default())))
+}
+
+fn keyframe_spacing(values: u64, base: &[u8]) -> u64 {
     // The base is walked too, however few of its entities are left.
-    let base_values = base.map_or(0, |base| base.len() as u64 / 8);
-    Ok((
-        writer.finish(),
-        (values.max(base_values) * KEYFRAME_BYTES_PER_VALUE).max(KEYFRAME_BYTES_MIN),
-    ))
+    (values.max(base.len() as u64 / 8) * KEYFRAME_BYTES_PER_VALUE).max(KEYFRAME_BYTES_MIN)
 }

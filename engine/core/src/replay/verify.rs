@@ -3,10 +3,12 @@
 use std::{fmt, ops::ControlFlow};
 
 use super::{Level, Replay};
-use crate::{Difference, Error, Id, Outcome, Result, Scenario, Shown, Simulation, Tracking};
+use crate::{
+    Contrast, Difference, Error, Id, Outcome, Panic, Result, Scenario, Shown, Simulation, Tracking,
+};
 
 /// The most differing fields that a [`Divergence`] lists.
-const DIFFERENCES_MAX: usize = 20;
+pub(crate) const DIFFERENCES_MAX: usize = 20;
 
 /// What [`Replay::verify`] found.
 #[derive(Clone, Debug)]
@@ -16,9 +18,11 @@ pub struct Verdict {
     pub rules_version: u32,
     /// `None` if every tick matched.
     pub divergence: Option<Divergence>,
+    /// The game's panic in a recorded tick, or in the one that a recorded panic had stopped.
+    pub panic: Option<Panic>,
 }
 
-/// The first tick at which a replay and today's run differ.
+/// The first tick at which two runs differ: a replay and today's run, or two replays.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Divergence {
@@ -31,6 +35,8 @@ pub struct Divergence {
     /// Up to 20 of the fields that differ, by entity id, with the recorded value on the left.
     /// A replay of level `inputs` can name only the `outcome`, or a recorded `input` that is refused.
     pub differences: Vec<Difference>,
+    /// What that tick did to those fields in each run, as far as that is known.
+    pub causes: Vec<Contrast>,
 }
 
 impl fmt::Display for Divergence {
@@ -56,10 +62,23 @@ impl Replay {
     /// No player is started.
     pub fn verify(&mut self, scenario: &Scenario) -> Result<Verdict> {
         self.check()?;
-        let (simulation, divergence) = self.follow(scenario, self.ticks())?;
-        // The running hash cannot see a write that went around the ledger.
-        simulation.check_ledger()?;
-        Ok(Verdict { rules_version: scenario.any_game().rules_version(), divergence })
+        let (mut simulation, divergence) = self.follow(scenario, self.ticks())?;
+        if simulation.panic().is_none() {
+            // The running hash cannot see a write that went around the ledger.
+            simulation.check_ledger()?;
+        }
+        if divergence.is_none() {
+            self.meet_panic(&mut simulation);
+        }
+        let rules_version = scenario.any_game().rules_version();
+        Ok(Verdict { rules_version, divergence, panic: simulation.panic().cloned() })
+    }
+
+    /// Tries the tick that a recorded panic stopped. The simulation keeps a panic that comes again.
+    pub(super) fn meet_panic(&self, simulation: &mut Simulation) {
+        if let Some(inputs) = self.panic().and_then(|panic| panic.inputs.as_ref()) {
+            let _ = simulation.step_with(&Vec::from_iter(inputs.iter().map(String::as_str)));
+        }
     }
 
     /// Runs `scenario` up to `tick` with the recorded seed and inputs. Fails if it diverges.
@@ -76,7 +95,8 @@ impl Replay {
         scenario: &Scenario,
         until: u64,
     ) -> Result<(Simulation, Option<Divergence>)> {
-        let mut simulation = Simulation::new(scenario, self.header().seed)?;
+        let mut simulation =
+            Simulation::forked(scenario, self.header().seed, &self.header().forks)?;
         simulation.set_tracking(Tracking::Hashes);
         let (last_tick, is_complete, outcome) =
             (self.ticks(), self.is_complete(), self.outcome().cloned());
@@ -89,6 +109,7 @@ impl Replay {
             recorded_hash,
             hash: simulation.hash(),
             differences: Vec::from_iter(difference),
+            causes: Vec::new(),
         };
         let compare = |simulation: &Simulation, recorded_hash: u64| {
             let tick = simulation.tick();
@@ -116,21 +137,17 @@ impl Replay {
         let mut found = compare(&simulation, self.header().start_hash);
         if found.is_none() {
             found = self.for_each_tick(1..=until, |record| {
-                let inputs: Vec<&str> =
-                    record.inputs().iter().map(|(_, input)| input.as_str()).collect();
+                let inputs = record.input_texts();
                 let found = match simulation.step_with(&inputs) {
                     Ok(_) => compare(&simulation, record.hash()),
                     Err(refusal) => {
-                        let (left, right) = (
-                            Shown::Text(inputs.join("; ")),
-                            Shown::Text(format!("refused: {refusal}")),
-                        );
-                        Some(diverge(
-                            &simulation,
-                            record.tick(),
-                            record.hash(),
-                            Some(Difference::of_world("input", left, right)),
-                        ))
+                        let (field, left, right) = match refusal.panic() {
+                            Some(panic) => ("panic", "none".to_owned(), panic.message.clone()),
+                            None => ("input", inputs.join("; "), format!("refused: {refusal}")),
+                        };
+                        let found =
+                            Difference::of_world(field, Shown::Text(left), Shown::Text(right));
+                        Some(diverge(&simulation, record.tick(), record.hash(), Some(found)))
                     }
                 };
                 Ok(found.map_or(ControlFlow::Continue(()), ControlFlow::Break))
@@ -142,11 +159,12 @@ impl Replay {
         {
             let (recorded, now) = (self.state_at(divergence.tick)?, simulation.snapshot()?);
             divergence.differences.extend(recorded.differences(&now).take(DIFFERENCES_MAX));
+            divergence.causes = self.contrast_with_today(scenario, divergence)?;
         }
         Ok((simulation, found))
     }
 }
 
-fn describe(outcome: Option<&Outcome>, sides: &[String]) -> Shown {
+pub(super) fn describe(outcome: Option<&Outcome>, sides: &[String]) -> Shown {
     Shown::Text(outcome.map_or_else(|| "undecided".to_owned(), |outcome| outcome.describe(sides)))
 }

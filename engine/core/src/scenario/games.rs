@@ -10,7 +10,7 @@ use bevy_ecs::world::World;
 
 use super::{Loaded, Loader, Scenario, Source, loader::Disk, reading};
 use crate::{
-    Deed, Game, NoInput, Result, Rules, Setup, Shown, Snapshot,
+    Deed, Game, Id, Link, NoInput, Result, Rules, Setup, Shown, Snapshot,
     controller::{AnyPlayers, Players},
     text,
 };
@@ -29,6 +29,11 @@ pub(crate) trait AnyGame: super::drawing::AnyArtist + Send + Sync {
     fn default_max_ticks(&self) -> u64;
     fn metrics(&self, world: &World) -> Vec<(String, Shown)>;
     fn narrate(&self, before: &Snapshot, deeds: &[Deed]) -> Vec<String>;
+    fn read_code(&self, field: &str, text: &str) -> Option<i64>;
+    fn edges(&self, world: &World) -> Vec<Link>;
+    fn intents(&self, world: &World) -> Vec<Link>;
+    fn ordered_by(&self, deed: &Deed) -> Option<(Id, String)>;
+    fn origin(&self, start: &Snapshot, id: Id, path: &str) -> Option<String>;
 }
 
 impl<G: Game> AnyGame for Arc<G> {
@@ -70,6 +75,26 @@ impl<G: Game> AnyGame for Arc<G> {
 
     fn default_max_ticks(&self) -> u64 {
         G::default_max_ticks(self)
+    }
+
+    fn read_code(&self, field: &str, text: &str) -> Option<i64> {
+        G::read_code(self, field, text)
+    }
+
+    fn edges(&self, world: &World) -> Vec<Link> {
+        G::edges(self, world)
+    }
+
+    fn intents(&self, world: &World) -> Vec<Link> {
+        G::intents(self, world)
+    }
+
+    fn ordered_by(&self, deed: &Deed) -> Option<(Id, String)> {
+        G::ordered_by(self, deed)
+    }
+
+    fn origin(&self, start: &Snapshot, id: Id, path: &str) -> Option<String> {
+        G::origin(self, start, id, path)
     }
 
     fn metrics(&self, world: &World) -> Vec<(String, Shown)> {

@@ -1,6 +1,8 @@
 //! One run of a scenario.
 
+mod forking;
 mod saving;
+mod staging;
 
 use std::{
     any::Any,
@@ -10,11 +12,11 @@ use std::{
 use bevy_ecs::prelude::*;
 
 use crate::{
-    Controller, Error, Game, Ledger, Outcome, Result, Rules, Scenario, Schema, Seat, Setup, Shown,
-    Stage, Tick, TickRecord, Tracking,
+    Controller, Error, Fork, Game, Ledger, Outcome, Panic, Result, Scenario, Schema, Seat, Setup,
+    Shown, Stage, Tick, TickRecord, Tracking,
     controller::{AnyPlayers, Players, check_count},
     dice::TickKey,
-    hash,
+    hash, panic,
     shortcuts::Handle,
     state::Catalog,
 };
@@ -23,6 +25,9 @@ use crate::{
 const SETTLES_PER_CLEANUP: u32 = 64;
 
 /// A scenario and a seed, at some tick. Large ticks use the rayon pool that they are called in.
+///
+/// A panic in the game's code comes back as an [`Error`]. The state is then lost: each further step
+/// gives that error, until a [`restart`](Self::restart) or a [`restore`](Self::restore).
 pub struct Simulation {
     scenario: Scenario,
     world: World,
@@ -31,7 +36,11 @@ pub struct Simulation {
     ledger_handle: Handle<Ledger>,
     tick_handle: Handle<Tick>,
     players: Option<Box<dyn AnyPlayers>>,
+    observer: Option<staging::Observer>,
+    first_seed: u64,
     seed: u64,
+    forks: Vec<Fork>,
+    panic: Option<Box<Panic>>,
     tick: u64,
     outcome: Option<Outcome>,
     tracking: Tracking,
@@ -45,9 +54,9 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Spawns tick 0. Fails only if the game declares its rules wrongly.
+    /// Spawns tick 0. Fails only if the game declares its rules wrongly, or panics.
     pub fn new(scenario: &Scenario, seed: u64) -> Result<Self> {
-        Self::build(scenario, seed, Rules::new())
+        Self::build(scenario, seed, None)
     }
 
     /// Like [`new`](Self::new), but `observer` is called as each stage of each tick ends.
@@ -56,28 +65,14 @@ impl Simulation {
         seed: u64,
         observer: impl FnMut(Stage, &World) + Send + 'static,
     ) -> Result<Self> {
-        let mut rules = Rules::new();
-        let observer = Arc::new(Mutex::new(observer));
-        for (position, stage) in Stage::ALL.into_iter().enumerate() {
-            let observer = observer.clone();
-            let observe = move |world: &mut World| {
-                observer.lock().expect("no stage has panicked")(stage, world)
-            };
-            let observe = observe.after(stage);
-            rules.schedule.add_systems(match Stage::ALL.get(position + 1) {
-                Some(&next) => observe.before(next),
-                None => observe,
-            });
-        }
-        Self::build(scenario, seed, rules)
+        Self::build(scenario, seed, Some(Arc::new(Mutex::new(observer))))
     }
 
-    fn build(scenario: &Scenario, seed: u64, mut rules: Rules) -> Result<Self> {
-        let game = scenario.any_game();
-        game.rules(&mut rules);
-        let players = game.players();
-        players.iter().for_each(|players| players.install(&mut rules.world));
-        let (mut world, schedule) = rules.build(game.show_code())?;
+    fn build(scenario: &Scenario, seed: u64, observer: Option<staging::Observer>) -> Result<Self> {
+        panic::listen();
+        let players = scenario.any_game().players();
+        let (mut world, schedule) =
+            staging::assemble(scenario, players.as_deref(), observer.as_ref())?;
         let mut simulation = Self {
             scenario: scenario.clone(),
             catalog: world.resource::<Ledger>().catalog.clone(),
@@ -86,7 +81,11 @@ impl Simulation {
             world,
             schedule,
             players,
+            observer,
+            first_seed: seed,
             seed,
+            forks: Vec::new(),
+            panic: None,
             tick: 0,
             outcome: None,
             tracking: Tracking::Off,
@@ -103,18 +102,25 @@ impl Simulation {
     /// Goes back to tick 0 with another seed. Far cheaper than a new simulation.
     pub fn restart(&mut self, seed: u64) {
         self.clear(seed);
+        self.first_seed = seed;
+        self.forks.clear();
         let mut setup = Setup {
             world: &mut self.world,
             key: TickKey::new(seed, 0),
             spawned: &mut self.entities,
         };
-        self.scenario.any_game().spawn(&mut setup);
-        setup.finish();
+        match panic::catch(|| self.scenario.any_game().spawn(&mut setup)) {
+            Ok(()) => setup.finish(),
+            Err(panic) => self.panic = Some(Box::new(Panic { seed, ..*panic })),
+        }
         self.resume_tracking();
     }
 
     /// Leaves a world with no entities, and default resources.
     fn clear(&mut self, seed: u64) {
+        if self.panic.take().is_some() {
+            self.rebuild();
+        }
         let ledger = self.ledger_handle.get(&mut self.world);
         self.entities.extend(ledger.directory.iter().map(|(_, entity)| entity));
         ledger.directory.clear();
@@ -131,8 +137,23 @@ impl Simulation {
         }
         self.players.iter_mut().for_each(|players| players.restart(seed));
         self.inputs.clear();
-        self.tick_handle.get(&mut self.world).fresh = true;
-        (self.seed, self.tick, self.outcome, self.fresh) = (seed, 0, None, true);
+        self.drop_caches();
+        (self.seed, self.tick, self.outcome) = (seed, 0, None);
+    }
+
+    /// A panic leaves diffs and scratch half done, so nothing of that world is used again.
+    #[cold]
+    fn rebuild(&mut self) {
+        let items_per_task = self.world.resource::<Tick>().items_per_task;
+        (self.world, self.schedule) =
+            staging::assemble(&self.scenario, self.players.as_deref(), self.observer.as_ref())
+                .expect("these rules were built before");
+        self.catalog = self.ledger().catalog.clone();
+        self.ledger_handle = Handle::new(&mut self.world);
+        self.tick_handle = Handle::new(&mut self.world);
+        self.entities.clear();
+        self.set_items_per_task(items_per_task);
+        self.set_tracking(self.tracking);
     }
 
     /// Sets how much is noted from the next tick on.
@@ -153,6 +174,11 @@ impl Simulation {
     /// Sets the least work that is split over threads; `None` never splits.
     pub(crate) fn set_items_per_task(&mut self, items: Option<usize>) {
         self.world.resource_mut::<Tick>().items_per_task = items;
+    }
+
+    /// Has the game rebuild its caches in the next tick, as after a restore.
+    pub(crate) fn drop_caches(&mut self) {
+        (self.tick_handle.get(&mut self.world).fresh, self.fresh) = (true, true);
     }
 
     /// Puts a player in a seat, in place of the scenario's. Fails if `G` is another game.
@@ -204,9 +230,41 @@ impl Simulation {
     }
 
     fn advance(&mut self, written: Option<&[&str]>) -> Result<bool> {
+        self.check_unbroken()?;
         if self.outcome.is_some() {
             return Ok(false);
         }
+        let tick = self.tick;
+        panic::catch(|| self.run_tick(written))
+            .unwrap_or_else(|panic| Err(self.break_down(panic, tick, written)))
+    }
+
+    /// Keeps a panic that came after `tick`.
+    #[cold]
+    fn break_down(&mut self, mut panic: Box<Panic>, tick: u64, written: Option<&[&str]>) -> Error {
+        (panic.seed, panic.tick) = (self.first_seed, tick + 1);
+        panic.inputs = match (&self.players, written) {
+            (_, Some(written)) => Some(written.iter().map(|&input| input.to_owned()).collect()),
+            (None, None) => Some(Vec::new()),
+            (Some(players), None) => (self.tick > tick)
+                .then(|| players.as_text(&self.world).into_iter().map(|(_, text)| text).collect()),
+        };
+        (self.tick, self.outcome) = (tick, None);
+        Panic::clone(self.panic.insert(panic)).into()
+    }
+
+    /// Fails with the panic that ended the run, if one has.
+    #[inline]
+    pub(crate) fn check_unbroken(&self) -> Result<()> {
+        self.panic.as_deref().map_or(Ok(()), |panic| Err(panic.clone().into()))
+    }
+
+    pub(crate) fn panic(&self) -> Option<&Panic> {
+        self.panic.as_deref()
+    }
+
+    #[inline]
+    fn run_tick(&mut self, written: Option<&[&str]>) -> Result<bool> {
         if let Some(players) = &mut self.players {
             if !players.gather(&mut self.world, written)? {
                 return Ok(false);
@@ -218,6 +276,9 @@ impl Simulation {
             check_count(0, written.len())?;
         }
         self.run_stages();
+        if !self.forks.is_empty() {
+            self.take_forks()?;
+        }
         if let Some(players) = self.players.as_mut().filter(|_| self.outcome.is_some()) {
             players.game_over(&self.world);
         }
@@ -262,7 +323,7 @@ impl Simulation {
         &self.scenario
     }
 
-    /// The run's seed.
+    /// The run's seed; after a fork that changed it, the new one.
     pub fn seed(&self) -> u64 {
         self.seed
     }

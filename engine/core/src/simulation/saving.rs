@@ -61,7 +61,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// Swaps in another result for the last tick, which is how a desync is planted.
+    /// Swaps in another result for the last tick, which is how a field is poked.
     pub(crate) fn restore_keeping_inputs(&mut self, snapshot: &Snapshot) -> Result<()> {
         let inputs = self.inputs.clone();
         self.restore(snapshot)?;
@@ -117,20 +117,21 @@ impl Simulation {
     }
 
     /// Shows each entity in id order, `world` last, without copying the whole state.
-    pub(crate) fn for_each_row(&self, mut visit: impl FnMut(Id, &Row)) -> Result<()> {
+    pub(crate) fn for_each_row(&self, visit: impl FnMut(Id, &Row)) -> Result<()> {
         self.check_complete()?;
-        let mut row = Row::default();
-        let entities = self.ledger().directory.iter().map(|(id, entity)| (id, Some(entity)));
-        for (id, entity) in entities.chain([(Id::WORLD, None)]) {
-            row.key =
-                entity.and_then(|entity| self.world.get(entity)).unwrap_or(&Identity::WORLD).key;
-            self.catalog.collect(&self.world, entity, &mut row.cells);
-            visit(id, &row);
-        }
+        self.ledger().for_each_row(&self.world, visit);
         Ok(())
     }
 
-    pub(super) fn check_complete(&self) -> Result<()> {
+    /// How many entities and values the state has: what copying or hashing it costs by.
+    pub(crate) fn weight(&self) -> Result<u64> {
+        let mut weight = 0;
+        self.for_each_row(|_, row| weight += row.cells.len() as u64 + 1)?;
+        Ok(weight)
+    }
+
+    pub(crate) fn check_complete(&self) -> Result<()> {
+        self.check_unbroken()?;
         self.catalog.check_complete(&self.world, self.entity_count())
     }
 

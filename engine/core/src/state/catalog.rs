@@ -16,6 +16,7 @@ pub(crate) struct Part {
     /// The entity that holds it, if it is a resource.
     pub(crate) resource_entity: Option<Entity>,
     collect: fn(EntityRef, u16, &mut Vec<Cell>),
+    read: for<'w> fn(EntityRef<'w>, u16, Slot) -> Option<Value<'w>>,
     hash: fn(EntityRef, u16, Id, &Schema) -> u64,
     first_misfit: fn(u16, &[Cell]) -> Option<Slot>,
     store: fn(&mut EntityWorldMut, u16, &[Cell]),
@@ -34,6 +35,7 @@ impl Part {
                     state.visit(first, |slot, value| cells.push((slot, value.into_owned())));
                 }
             },
+            read: |entity, first, slot| entity.get::<S>()?.read(first, slot),
             hash: |entity, first, id, schema| {
                 let mut sum = 0u64;
                 if let Some(state) = entity.get::<S>() {
@@ -86,6 +88,8 @@ pub(crate) struct Catalog {
     pub(crate) parts: Vec<Part>,
     /// Components and resources that are not state: scratch, and the engine's and bevy's own.
     pub(crate) scratch: Vec<ComponentId>,
+    /// One for each type of diff.
+    pub(crate) queues: Vec<crate::diffs::Queue>,
 }
 
 impl Catalog {
@@ -118,6 +122,22 @@ impl Catalog {
         for (part, holder) in self.holders(world, entity) {
             (part.collect)(holder, part.fields.start, cells);
         }
+    }
+
+    pub(crate) fn part_of(&self, field: u16) -> &Part {
+        &self.parts[self.parts.partition_point(|part| part.fields.end <= field)]
+    }
+
+    /// One of an entity's values.
+    pub(crate) fn read<'w>(
+        &self,
+        world: &'w World,
+        entity: Option<Entity>,
+        slot: Slot,
+    ) -> Option<Value<'w>> {
+        let part = self.part_of(slot.field);
+        let holder = world.get_entity(entity.xor(part.resource_entity)?).ok()?;
+        (part.read)(holder, part.fields.start, slot)
     }
 
     /// The sum of the hash terms of an entity's values.

@@ -17,6 +17,10 @@ pub trait State: Component<Mutability = Mutable> + Default {
     #[doc(hidden)]
     fn visit(&self, first: u16, visitor: impl FnMut(Slot, Value));
 
+    /// One value, if the slot is among its own.
+    #[doc(hidden)]
+    fn read(&self, first: u16, slot: Slot) -> Option<Value<'_>>;
+
     /// Runs `edit`, then reports each value that it changed, before and after.
     #[doc(hidden)]
     fn watch<R>(
@@ -43,6 +47,7 @@ pub trait Field {
 
     fn describe(&self, name: &str) -> FieldInfo;
     fn visit(&self, field: u16, visitor: &mut impl FnMut(Slot, Value));
+    fn read(&self, index: Option<u32>) -> Option<Value<'_>>;
     fn mark(&mut self) -> Self::Mark;
     fn report(
         &mut self,
@@ -63,6 +68,10 @@ impl<T: Scalar> Field for T {
     #[inline(always)]
     fn visit(&self, field: u16, visitor: &mut impl FnMut(Slot, Value)) {
         visitor(Slot { field, index: None }, self.to_value());
+    }
+
+    fn read(&self, index: Option<u32>) -> Option<Value<'_>> {
+        index.is_none().then(|| self.to_value())
     }
 
     #[inline(always)]
@@ -122,6 +131,17 @@ macro_rules! state {
                     number = number.wrapping_add(1);
                     $crate::Field::visit(&self.$field, number, &mut visitor);
                 )+
+            }
+
+            fn read(&self, first: u16, slot: $crate::Slot) -> Option<$crate::Value<'_>> {
+                let mut number = first.wrapping_sub(1);
+                $(
+                    number = number.wrapping_add(1);
+                    if slot.field == number {
+                        return $crate::Field::read(&self.$field, slot.index);
+                    }
+                )+
+                None
             }
 
             #[inline(always)]

@@ -82,6 +82,13 @@ impl<T: Scalar> Field for List<T> {
         }
     }
 
+    fn read(&self, index: Option<u32>) -> Option<Value<'_>> {
+        match index {
+            Some(index) => self.items.get(index as usize).map(T::to_value),
+            None => Some(length_value(self.len())),
+        }
+    }
+
     fn mark(&mut self) -> usize {
         self.watched = true;
         self.len()

@@ -4,6 +4,7 @@ mod catalog;
 mod compare;
 mod field;
 mod list;
+mod lookup;
 pub(crate) mod patch;
 mod schema;
 mod snapshot;

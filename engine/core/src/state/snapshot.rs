@@ -9,8 +9,9 @@ use super::{FieldInfo, Schema, Shown, Slot, Value, patch};
 use crate::{
     Change, Error, Id, Outcome, Result, SpawnKey, TickRecord,
     codec::{Malformed, Put},
+    fork::RESEED,
     hash,
-    journal::Event,
+    journal::{self, Event},
 };
 
 pub(crate) type Cell = (Slot, Value<'static>);
@@ -27,12 +28,27 @@ impl Row {
         self.cells.binary_search_by_key(&slot, |(slot, _)| *slot)
     }
 
+    pub(crate) fn get(&self, slot: Slot) -> Option<&Value<'static>> {
+        Some(&self.cells[self.find(slot).ok()?].1)
+    }
+
     pub(crate) fn set(&mut self, slot: Slot, value: Option<Value>) {
         match (self.find(slot), value) {
             (Ok(position), Some(value)) => self.cells[position].1 = value.into_owned(),
             (Ok(position), None) => drop(self.cells.remove(position)),
             (Err(position), Some(value)) => self.cells.insert(position, (slot, value.into_owned())),
             (Err(_), None) => {}
+        }
+    }
+
+    pub(crate) fn name(&self, schema: &Schema) -> String {
+        match self.cells.iter().find(|(slot, _)| schema.field(*slot).is_name) {
+            Some((slot, value)) => schema.show(*slot, value).to_string(),
+            None => self
+                .cells
+                .first()
+                .map_or("entity", |(slot, _)| &schema.field(*slot).owner)
+                .to_owned(),
         }
     }
 
@@ -119,8 +135,12 @@ impl Snapshot {
             )));
         }
         for event in record.events(&self.schema.clone()) {
-            if let Event::Change(change) = event? {
-                self.apply(change)?;
+            match event? {
+                Event::Change(change) => self.apply(change)?,
+                Event::Cause { skill: RESEED, rolls, .. } => {
+                    self.seed = journal::first_note(rolls)?.map_or(self.seed, i64::cast_unsigned);
+                }
+                Event::Cause { .. } => {}
             }
         }
         self.tick = record.tick();
@@ -203,20 +223,12 @@ impl<'a> EntityView<'a> {
         if self.id == Id::WORLD {
             return self.id.to_string();
         }
-        let cells = &self.row.cells;
-        match cells.iter().find(|(slot, _)| self.schema.field(*slot).is_name) {
-            Some((slot, value)) => self.schema.show(*slot, value).to_string(),
-            None => cells
-                .first()
-                .map_or("entity", |(slot, _)| &self.schema.field(*slot).owner)
-                .to_owned(),
-        }
+        self.row.name(self.schema)
     }
 
     /// The stored value at a path such as `hp` or `core.4000`.
     pub fn get(&self, path: &str) -> Option<&'a Value<'static>> {
-        let position = self.row.find(self.schema.slot(path)?).ok()?;
-        Some(&self.row.cells[position].1)
+        self.row.get(self.schema.slot(path)?)
     }
 
     /// The stored value in a slot. For many entities, this is much faster than [`get`](Self::get).

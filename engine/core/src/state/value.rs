@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::Id;
 
 /// A field's value as it is hashed and stored. There are no floats: they differ between platforms.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Value<'a> {
     /// An empty `Option`.
     None,

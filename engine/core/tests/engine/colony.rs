@@ -58,6 +58,7 @@ struct Undeclared;
 #[derive(Resource, Default)]
 struct Memory(i32);
 
+#[derive(Debug)]
 struct Growth(Identity, i32);
 
 const GROW: Skill = Skill::new("grow");

@@ -7,7 +7,7 @@ use super::working_copy::{Origin, WorkingCopy};
 use crate::mars::Survivors;
 
 /// One system emits these in the order that they happened, so they merge as they come.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Effect {
     /// A round begins with an empty core.
     Clear,
@@ -51,6 +51,7 @@ pub(super) enum Effect {
 }
 
 /// A process entity that died, or whose round ended.
+#[derive(Debug)]
 pub(super) struct Ended(pub Id);
 
 struct Warriors<'a, 'w, 's, 'q>(&'a mut Query<'w, 's, &'q mut Standing>);

@@ -11,10 +11,11 @@ mod start;
 mod state;
 mod tracer;
 mod working_copy;
+mod workings;
 
 use std::sync::Arc;
 
-use tickwright_core::{Deed, Scalar, Snapshot, Value, prelude::*};
+use tickwright_core::{Deed, Link, Scalar, Snapshot, Value, prelude::*};
 
 use crate::assembler::Assembly;
 use crate::{Settings, SettingsError};
@@ -187,6 +188,31 @@ impl Game for CoreWar {
 
     fn narrate(&self, before: &Snapshot, deeds: &[Deed]) -> Vec<String> {
         log::narrate(&self.sides(), before, deeds)
+    }
+
+    fn edges(&self, world: &World) -> Vec<Link> {
+        workings::edges(world)
+    }
+
+    fn intents(&self, world: &World) -> Vec<Link> {
+        workings::intents(world)
+    }
+
+    fn ordered_by(&self, deed: &Deed) -> Option<(Id, String)> {
+        let (_, pc) = deed.notes.iter().find(|(name, _)| *name == "pc")?;
+        Some((Id::WORLD, format!("core.{pc}")))
+    }
+
+    fn origin(&self, start: &Snapshot, _: Id, path: &str) -> Option<String> {
+        workings::origin(self, start, path.strip_prefix("core.")?.parse().ok()?)
+    }
+
+    fn read_code(&self, field: &str, text: &str) -> Option<i64> {
+        let context = crate::assembler::Context { warriors: 1, rounds: 1 };
+        let assembly =
+            crate::assembler::assemble(text.as_bytes(), self.settings(), context).ok()?;
+        let [only] = assembly.warrior.code[..] else { return None };
+        Cell::new(only, self.settings().core_size).to_value().as_int().filter(|_| field == "core")
     }
 
     fn show(field: &str, code: i64) -> Option<String> {

@@ -5,13 +5,14 @@ mod log;
 mod scenario;
 mod stages;
 mod state;
+mod workings;
 
 use std::{borrow::Cow, path::PathBuf};
 
 pub use hosting::{Host, OutsidePlayer, Player};
 use stages::Table;
 use state::{Progress, Unit};
-use tickwright_core::{Deed, Result, Scenario, Snapshot, prelude::*};
+use tickwright_core::{Deed, Link, Result, Scenario, Snapshot, prelude::*};
 
 use crate::{Colour, Input, Rank, Referee, Square, View, Wanted};
 
@@ -149,6 +150,14 @@ impl Game for Stratego {
 
     fn narrate(&self, before: &Snapshot, deeds: &[Deed]) -> Vec<String> {
         log::narrate(before, deeds)
+    }
+
+    fn edges(&self, world: &World) -> Vec<Link> {
+        workings::edges(world)
+    }
+
+    fn intents(&self, world: &World) -> Vec<Link> {
+        workings::intents(world)
     }
 
     fn show(field: &str, code: i64) -> Option<String> {

@@ -20,7 +20,7 @@ pub(super) const JUDGE: Skill = Skill::new("judge");
 pub(super) struct Table {
     pub(super) referee: Referee,
     /// Each piece's entity, by its starting square.
-    entities: [Identity; 100],
+    pub(super) entities: [Identity; 100],
     /// This tick's captures: the piece, the piece that beat it, and how.
     fallen: Vec<(Id, Id, Skill)>,
 }
@@ -37,6 +37,7 @@ type Seldom<'w, 's, R> = Query<'w, 's, R>;
 
 const DECLARED: &str = "the game has declared its resources";
 
+#[derive(Debug)]
 pub(super) enum Effect {
     Place(Unit),
     /// A piece moved or attacked, and now stands here.
