@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt::Display, str::FromStr};
 use bevy_ecs::world::World;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::frame::{self, Frame, Look, Mark, Moment, Pick, Steps};
+use crate::frame::{self, Frame, Look, Mark, Moment, Pick, Steps, Tool};
 use crate::{
     Controller, Deed, Id, Link, Loader, Result, Rules, Seat, Setup, Shown, Snapshot, narrate,
 };
@@ -127,6 +127,11 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// Where a value of tick 0 comes from, for `why`.
     fn origin(&self, start: &Snapshot, id: Id, path: &str) -> Option<String> {
+        None
+    }
+
+    /// Keys and commands of its own for a viewer.
+    fn tool(&self) -> Option<Box<dyn Tool>> {
         None
     }
 

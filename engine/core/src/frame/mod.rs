@@ -9,6 +9,7 @@ mod moment;
 mod panel;
 mod plain;
 mod scene;
+mod tool;
 
 pub use colour::Colour;
 pub use moment::{Cache, History, Look, Mark, Moment, Steps};
@@ -17,6 +18,7 @@ pub(crate) use plain::deaths;
 pub use plain::plainly;
 pub use scene::{Bar, Cell, Grid, Label, Link, Pick, Point, Region, Shape, Stroke, Token};
 use serde::{Deserialize, Serialize};
+pub use tool::{Reply, Tool};
 
 /// One picture: a scene, painted in the order of these fields, and panels of text around it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

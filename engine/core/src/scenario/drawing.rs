@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Scenario;
 use crate::{
     Deed, Game, Snapshot,
-    frame::{Frame, Look, Mark, Moment, Pick, Steps},
+    frame::{Frame, Look, Mark, Moment, Pick, Steps, Tool},
 };
 
 /// The drawing methods of a [`Game`] whose type is hidden.
@@ -14,6 +14,7 @@ pub(crate) trait AnyArtist {
     fn points_of_view(&self) -> Vec<String>;
     fn mark(&self, before: &Snapshot, deeds: &[Deed]) -> Option<Mark>;
     fn pace(&self) -> u32;
+    fn tool(&self) -> Option<Box<dyn Tool>>;
     fn steps(&self, moment: &Moment) -> Option<Steps>;
     fn step_touching(&self, moment: &Moment, watched: &[Pick], after: u64) -> Option<u64>;
 }
@@ -29,6 +30,10 @@ impl<G: Game> AnyArtist for Arc<G> {
 
     fn mark(&self, before: &Snapshot, deeds: &[Deed]) -> Option<Mark> {
         G::mark(self, before, deeds)
+    }
+
+    fn tool(&self) -> Option<Box<dyn Tool>> {
+        G::tool(self)
     }
 
     fn pace(&self) -> u32 {
@@ -58,6 +63,11 @@ impl Scenario {
     /// Its game's [mark](Game::mark) for a tick.
     pub fn mark(&self, before: &Snapshot, deeds: &[Deed]) -> Option<Mark> {
         self.any_game().mark(before, deeds)
+    }
+
+    /// A new [tool](Game::tool) of its game's.
+    pub fn tool(&self) -> Option<Box<dyn Tool>> {
+        self.any_game().tool()
     }
 
     /// Its game's [pace](Game::pace).
