@@ -139,6 +139,12 @@ pub fn assemble(
     })
 }
 
+/// The text of each line of a warrior's file, as [`Assembly::lines`] counts them.
+pub(crate) fn source_lines(source: &[u8]) -> Vec<String> {
+    let Ok(Source { text, lines }) = Source::decode(source) else { return Vec::new() };
+    lines.into_iter().map(|line| text[line.range].to_owned()).collect()
+}
+
 fn run_passes(stream: &mut Stream, settings: &Settings) -> Result<encode::Program, Halt> {
     let mut evaluator = evaluate::Evaluator::default();
     let statements = expand::run(stream, &mut evaluator, settings)?;

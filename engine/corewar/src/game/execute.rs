@@ -27,7 +27,7 @@ pub(super) fn execute(
         return;
     }
     let rules = &copy.rules;
-    let slice = rules.cycles_per_tick.filter(|&cycles| cycles < rules.settings.max_cycles);
+    let slice = rules.slice();
     let is_short = |cycles: u32| {
         u64::from(cycles) * copy.teams.len() as u64 * CELLS_PER_DIFF
             < rules.settings.core_size.into()

@@ -43,8 +43,20 @@ struct Log<'a> {
     lines: Vec<String>,
 }
 
-fn note(deed: &Deed, name: &str) -> i64 {
+pub(super) fn note(deed: &Deed, name: &str) -> i64 {
     deed.notes.iter().find(|(key, _)| *key == name).map_or(0, |&(_, number)| number)
+}
+
+/// Tells the deed that ends a round.
+pub(super) fn ending(names: &[String], deed: &Deed) -> String {
+    let survivors = Survivors(note(deed, "survivors").cast_unsigned());
+    let living = names.iter().enumerate().filter(|(index, _)| survivors.contains(*index));
+    let ending = match &living.map(|(_, name)| name.as_str()).collect::<Vec<_>>()[..] {
+        [] => "nobody survives".to_owned(),
+        [winner] => format!("{winner} wins"),
+        several => format!("{} tie", several.join(", ")),
+    };
+    format!("round {} ends: {ending}", note(deed, "round"))
 }
 
 impl<'a> Log<'a> {
@@ -167,14 +179,7 @@ impl<'a> Log<'a> {
 
     fn tell_end(&mut self, deed: &Deed) {
         self.sum_up_writes();
-        let survivors = Survivors(note(deed, "survivors").cast_unsigned());
-        let living = self.names.iter().enumerate().filter(|(index, _)| survivors.contains(*index));
-        let ending = match &living.map(|(_, name)| name.as_str()).collect::<Vec<_>>()[..] {
-            [] => "nobody survives".to_owned(),
-            [winner] => format!("{winner} wins"),
-            several => format!("{} tie", several.join(", ")),
-        };
-        self.lines.push(format!("round {} ends: {ending}", note(deed, "round")));
+        self.lines.push(ending(self.names, deed));
     }
 
     fn sum_up_writes(&mut self) {

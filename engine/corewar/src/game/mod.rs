@@ -3,22 +3,28 @@
 //! Cycles are sequential, so a tick plays them on a [`WorkingCopy`] (`execute`), and the merge
 //! commits what changed (`merge`).
 
+mod debugger;
 mod execute;
+mod listing;
 mod log;
 mod merge;
+mod picture;
 mod scenario;
 mod start;
 mod state;
+mod trace;
 mod tracer;
 mod working_copy;
 mod workings;
 
 use std::sync::Arc;
 
+use tickwright_core::frame::{Frame, Look, Mark, Moment, Steps, Tool};
 use tickwright_core::{Deed, Link, Scalar, Snapshot, Value, prelude::*};
 
 use crate::assembler::Assembly;
 use crate::{Settings, SettingsError};
+use picture::Studio;
 use scenario::Placement;
 use state::{Cell, Core};
 pub use state::{Process, Round, Standing};
@@ -46,6 +52,8 @@ pub struct CoreWar(Arc<Match>);
 struct Match {
     settings: Settings,
     assemblies: Vec<Assembly>,
+    /// Each warrior's file and its bytes, for the debugger.
+    files: Vec<(String, Vec<u8>)>,
     /// For surviving with 1, 2, ... survivors.
     points: Vec<i64>,
     placement: Placement,
@@ -213,6 +221,33 @@ impl Game for CoreWar {
             crate::assembler::assemble(text.as_bytes(), self.settings(), context).ok()?;
         let [only] = assembly.warrior.code[..] else { return None };
         Cell::new(only, self.settings().core_size).to_value().as_int().filter(|_| field == "core")
+    }
+
+    fn draw(&self, moment: &Moment, look: &Look) -> Frame {
+        let frame = Studio::open(&self.0, moment, |Studio { trace, listing }, state| {
+            let place = trace.place_after(state, look.step);
+            picture::paint(trace.at(place), listing, state, look, None)
+        });
+        frame.unwrap_or_else(picture::apology)
+    }
+
+    fn mark(&self, _: &Snapshot, deeds: &[Deed]) -> Option<Mark> {
+        picture::mark(&self.sides(), deeds)
+    }
+
+    /// Any core fills at the same rate.
+    fn pace(&self) -> u32 {
+        (self.settings().core_size / 4).max(1)
+    }
+
+    fn steps(&self, moment: &Moment) -> Option<Steps> {
+        let count =
+            Studio::open(&self.0, moment, |studio, state| studio.trace.cycles_after(state))?;
+        Some(Steps { name: "cycle", count: count.max(1) })
+    }
+
+    fn tool(&self) -> Option<Box<dyn Tool>> {
+        Some(Box::new(debugger::Debugger::new(self.0.clone())))
     }
 
     fn show(field: &str, code: i64) -> Option<String> {

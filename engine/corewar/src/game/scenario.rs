@@ -59,9 +59,12 @@ impl CoreWarFile {
         let points = self.points(loader);
         let assemblies = self.assemble(&settings, rounds, loader)?;
         self.check_placement(&settings, &assemblies, loader);
+        let keep =
+            |file: &String| (file.clone(), loader.read("warriors", file).unwrap_or_default());
         Some(Match {
             settings,
             assemblies,
+            files: self.warriors.iter().map(keep).collect(),
             points: points?,
             placement: self.placement,
             permute: self.permute,

@@ -114,12 +114,8 @@ impl WorkingCopy {
             team.enqueue(number, pc, Origin::Entity(identity.id));
             queues[owner.number() as usize].push(pc);
         }
-        // A tick ends with a cycle, so the first living warrior of the next one has the turn.
-        let first_mover = round.first_mover as usize;
-        let mut order = (first_mover..queues.len()).chain(0..first_mover.min(queues.len()));
-        let turn = order.find(|&warrior| !queues[warrior].is_empty()).unwrap_or(first_mover);
-        let budget = round.steps_left.try_into().ok()?;
-        let progress = Progress { first_mover, turn, cycle: round.cycle.into(), budget };
+        let (first_mover, budget) = (round.first_mover as usize, round.steps_left.try_into().ok()?);
+        let progress = Progress::between_cycles(first_mover, round.cycle, budget, &queues);
         self.mars.resume(progress, &queues).ok()?;
         (self.mars.is_over() != round.in_play).then_some(())
     }

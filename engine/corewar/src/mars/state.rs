@@ -19,6 +19,20 @@ pub struct Progress {
     pub budget: u64,
 }
 
+impl Progress {
+    /// Where a cycle has just ended, so that the first living warrior of the next has the turn.
+    pub(crate) fn between_cycles(
+        first_mover: usize,
+        cycle: u32,
+        budget: u64,
+        queues: &[Vec<u32>],
+    ) -> Self {
+        let mut order = (first_mover..queues.len()).chain(0..first_mover.min(queues.len()));
+        let turn = order.find(|&warrior| !queues[warrior].is_empty()).unwrap_or(first_mover);
+        Self { first_mover, turn, cycle: cycle.into(), budget }
+    }
+}
+
 impl Mars {
     /// How far the round has come.
     pub fn progress(&self) -> Progress {
