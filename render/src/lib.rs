@@ -5,9 +5,12 @@
 
 mod app;
 mod camera;
+pub mod export;
 mod headless;
 mod host;
 mod paint;
+#[allow(dead_code, reason = "only a window marks what is selected")]
+mod picture;
 mod screen;
 mod terminal;
 pub mod widgets;
