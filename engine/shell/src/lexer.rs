@@ -149,7 +149,7 @@ fn word(text: &str) -> Result<Word<'_>, Stop> {
 fn recalls_history(before: &[Part], after: &str, quoted: bool) -> bool {
     let in_wildcard = matches!(before.last(), Some(Part::Bare('[') | Part::Quoted('[')));
     !(after.is_empty()
-        || after.starts_with([' ', '=', ';', '|', '&'])
+        || after.starts_with([' ', '='])
         || (quoted && after.starts_with('"'))
         || (in_wildcard && after.contains(']')))
 }

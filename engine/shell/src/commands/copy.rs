@@ -38,6 +38,20 @@ pub(super) fn mv(process: &mut Process, words: &[String]) -> Done {
     Transfer { options, moving: true, sources: Vec::new(), created: Vec::new() }.run(process)
 }
 
+/// GNU cp takes a folder that it meets twice for a hard link, and leaves a partial copy.
+fn refuse_repeated_folders(process: &Process, sources: &[&str]) -> Done {
+    let paths = sources.iter().filter_map(|typed| process.find(typed).ok());
+    let mut folders: Vec<_> = paths
+        .filter(|path| process.shell.tree.is_folder(path))
+        .map(|path| tree::join(&path, ""))
+        .collect();
+    folders.sort();
+    match folders.windows(2).any(|pair| pair[1].starts_with(&pair[0])) {
+        true => Err(unsupported("copying one folder twice over")),
+        false => Ok(()),
+    }
+}
+
 impl Transfer<'_> {
     fn run(mut self, process: &mut Process) -> Done {
         let operands = self.options.operands.clone();
@@ -48,6 +62,9 @@ impl Transfer<'_> {
                     .misuse(format!("missing destination file operand after {}", always(only))))
             }
             [ref sources @ .., target] if process.is_folder(target) => {
+                if !self.moving && self.options.last_of("rR").is_some() {
+                    refuse_repeated_folders(process, sources)?;
+                }
                 for &from in sources {
                     let name = match tree::last_name(from) {
                         "" | ".." => ".",
@@ -98,6 +115,12 @@ impl Transfer<'_> {
         is_operand: bool,
     ) -> Result<Option<String>, String> {
         let (from_name, to_name) = (always(from), always(to));
+        let keeps = self.options.last_of("fn") == Some('n');
+        // The kernel finds the name taken before it minds a slash after a file.
+        let is_there = |typed| process.locate(typed).is_ok_and(|path| process.shell.exists(&path));
+        if keeps && self.moving && is_there(from) && is_there(to) {
+            return Ok(None);
+        }
         let source =
             process.find(from).map_err(|errno| format!("cannot stat {from_name}: {errno}"))?;
         let is_folder = process.shell.tree.is_folder(&source);
@@ -107,9 +130,7 @@ impl Transfer<'_> {
         if !self.moving && is_operand {
             let seen = (source.clone(), to.to_owned());
             if self.sources.contains(&seen) {
-                let kind = if is_folder { "directory" } else { "file" };
-                process
-                    .warn(format!("warning: source {kind} {from_name} specified more than once"));
+                process.warn(format!("warning: source file {from_name} specified more than once"));
                 return Ok(None);
             }
             self.sources.push(seen);
@@ -119,9 +140,8 @@ impl Transfer<'_> {
             Err(Errno::Missing) => return Ok(Some(source)),
             Err(errno) => return Err(format!("cannot stat {to_name}: {errno}")),
         };
-        let keeps = self.options.last_of("fn") == Some('n');
         match (is_folder, process.shell.tree.is_folder(&target)) {
-            _ if keeps && (self.moving || !is_folder) => Ok(None),
+            _ if keeps && !is_folder => Ok(None),
             _ if source == target && !keeps => {
                 Err(format!("{from_name} and {to_name} are the same file"))
             }

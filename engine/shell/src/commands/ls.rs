@@ -60,7 +60,9 @@ pub(super) fn ls(process: &mut Process, words: &[String]) -> Done {
         .iter()
         .partition(|entry| !options.has('d') && process.shell.tree.is_folder(&entry.path));
     if !files.is_empty() {
-        listing.print(process, &files, &entries)?;
+        // Even an operand that is missing makes room for quotes.
+        let has_quotes = options.operands.iter().any(|name| listing.needs_quotes(name));
+        listing.print(process, &files, &entries, has_quotes)?;
         if !folders.is_empty() {
             process.print("\n");
         }
@@ -116,7 +118,8 @@ impl Listing<'_> {
                 if self.options.has('h') { human(bytes) } else { (bytes / 1024).to_string() };
             process.print_line(format!("total {total}"));
         }
-        self.print(process, &entries.iter().collect::<Vec<_>>(), &entries)?;
+        let has_quotes = entries.iter().any(|entry| self.needs_quotes(&entry.name));
+        self.print(process, &entries.iter().collect::<Vec<_>>(), &entries, has_quotes)?;
         for Entry { name, path } in entries.into_iter().filter(|_| self.options.has('R')) {
             if process.shell.tree.is_folder(&path) && name != "." && name != ".." {
                 let name = tree::join(folder.name.trim_end_matches('/'), &name);
@@ -126,18 +129,26 @@ impl Listing<'_> {
         Ok(())
     }
 
+    fn needs_quotes(&self, name: &str) -> bool {
+        self.on_screen && quote::if_needed(name) != name
+    }
+
     /// Prints `entries`, lined up as if with all of `among`.
-    fn print(&self, process: &mut Process, entries: &[&Entry], among: &[Entry]) -> Done {
+    fn print(
+        &self,
+        process: &mut Process,
+        entries: &[&Entry],
+        among: &[Entry],
+        has_quotes: bool,
+    ) -> Done {
         let long = self.options.has('l');
         let in_columns = self.on_screen && !long && !self.options.has('1');
-        let needs_quotes =
-            |entry: &Entry| self.on_screen && quote::if_needed(&entry.name) != entry.name;
-        let indent = if (long || in_columns) && among.iter().any(needs_quotes) { " " } else { "" };
+        let indent = if (long || in_columns) && has_quotes { " " } else { "" };
         let marks_folders = self.options.last_of("Fp").is_some();
         let label = |entry: &&Entry| {
             let mark =
                 if marks_folders && process.shell.tree.is_folder(&entry.path) { "/" } else { "" };
-            match needs_quotes(entry) {
+            match self.needs_quotes(&entry.name) {
                 true => format!("{}{mark}", quote::always(&entry.name)),
                 false => format!("{indent}{}{mark}", entry.name),
             }
@@ -216,9 +227,11 @@ fn columns(labels: &[String]) -> String {
         widths.iter_mut().take(count - 1).for_each(|width| *width += 2);
         widths.into_iter().map(|width| width.max(NARROWEST)).collect()
     };
-    let most = labels.len().min(COLUMNS / NARROWEST);
-    let fitting =
-        (2..=most).rev().map(widths).find(|widths| widths.iter().sum::<usize>() < COLUMNS);
+    let most = labels.len().min(COLUMNS.div_ceil(NARROWEST));
+    // GNU ls measures a layout only once one of its columns has had to widen.
+    let fitting = (2..=most).rev().map(widths).find(|widths| {
+        widths.iter().sum::<usize>() < COLUMNS || widths.iter().all(|&width| width == NARROWEST)
+    });
     let widths = fitting.unwrap_or(vec![0]);
     let rows = labels.len().div_ceil(widths.len());
     let row = |row: usize| {

@@ -110,6 +110,7 @@ fn compare_numbers(a: &[u8], b: &[u8]) -> Ordering {
 }
 
 pub(super) fn sort(process: &mut Process, words: &[String]) -> Done {
+    process.failure = 2;
     let options = SYNTAX.parse(process, words)?;
     let manner: String = "nrf".chars().filter(|&letter| options.has(letter)).collect();
     let mut keys = Vec::new();
@@ -125,7 +126,6 @@ pub(super) fn sort(process: &mut Process, words: &[String]) -> Done {
         _ => return Err(unsupported("a separator that is not one character")),
     };
 
-    process.failure = 2;
     let mut files = Vec::new();
     for operand in options.operands_or("-") {
         let name = quote::before_colon(operand);

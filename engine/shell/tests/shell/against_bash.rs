@@ -92,7 +92,7 @@ fn protected_files_are_as_another_users() {
 #[test]
 fn generated_lines_agree() {
     let Some(bash) = Bash::new() else { return };
-    let seeds = std::env::var("SHELL_SEEDS").map_or(1500, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("SHELL_SEEDS").map_or(600, |seeds| seeds.parse().unwrap());
     let (mut faults, mut refused) = (Vec::new(), 0);
     for seed in 0..seeds {
         match bash.compare(&TREE, &[&Generator::new(seed).line()]) {

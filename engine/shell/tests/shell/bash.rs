@@ -179,7 +179,14 @@ impl Bash {
         let mut tree = BTreeMap::new();
         read_tree(home, "", &mut tree);
         fs::remove_dir_all(home).unwrap();
-        let printed = String::from_utf8_lossy(&output.stdout);
+        // With no terminal, Bash grumbles whenever a closed pipe happens to end a command.
+        let printed: String = String::from_utf8_lossy(&output.stdout)
+            .split_inclusive('\n')
+            .map(|line| match line.find("bash: [") {
+                Some(start) if line.contains("] tcsetattr: ") => &line[..start],
+                _ => line,
+            })
+            .collect();
         let screen = as_on_screen(printed.strip_suffix("exit\n").unwrap_or(&printed));
         Outcome { screen, status: output.status.code().unwrap(), tree }
     }

@@ -16,6 +16,8 @@ fn what_is_unsupported_is_refused_aloud_and_ends_the_line() {
         "echo {a,b}",
         "echo {1..3}",
         "echo !!",
+        "echo hi!;",
+        "mkdir -p a/b; cp -r a/b a mail",
         "echo \"a!b\"",
         "(ls)",
         "ls & ls",
