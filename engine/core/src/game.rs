@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt::Display, str::FromStr};
 use bevy_ecs::world::World;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::frame::{self, Frame, Look, Mark, Moment, Pick, Steps, Tool};
+use crate::frame::{self, Frame, Look, Mark, Moment, Steps, Tool};
 use crate::{
     Controller, Deed, Id, Link, Loader, Result, Rules, Seat, Setup, Shown, Snapshot, narrate,
 };
@@ -80,7 +80,8 @@ pub trait Game: Sized + Send + Sync + 'static {
         Vec::new()
     }
 
-    /// What a timeline shows for a tick. The default marks the removal of entities.
+    /// What a timeline shows for a tick, from every point of view. The default marks the removal
+    /// of entities.
     fn mark(&self, before: &Snapshot, deeds: &[Deed]) -> Option<Mark> {
         frame::deaths(before, deeds)
     }
@@ -91,14 +92,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     }
 
     /// The finer steps of the tick that follows `moment`, if [`draw`](Self::draw) can show them.
-    /// This and the next method may be given a moment without its deeds.
+    /// The moment may be without its deeds.
     fn steps(&self, moment: &Moment) -> Option<Steps> {
-        None
-    }
-
-    /// The first of those steps, counted from 1 and later than `after`, that touches something
-    /// `watched`. In a game without steps, a viewer stops at each tick that changes it.
-    fn step_touching(&self, moment: &Moment, watched: &[Pick], after: u64) -> Option<u64> {
         None
     }
 

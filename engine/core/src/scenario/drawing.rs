@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Scenario;
 use crate::{
     Deed, Game, Snapshot,
-    frame::{Frame, Look, Mark, Moment, Pick, Steps, Tool},
+    frame::{Frame, Look, Mark, Moment, Steps, Tool},
 };
 
 /// The drawing methods of a [`Game`] whose type is hidden.
@@ -16,7 +16,6 @@ pub(crate) trait AnyArtist {
     fn pace(&self) -> u32;
     fn tool(&self) -> Option<Box<dyn Tool>>;
     fn steps(&self, moment: &Moment) -> Option<Steps>;
-    fn step_touching(&self, moment: &Moment, watched: &[Pick], after: u64) -> Option<u64>;
 }
 
 impl<G: Game> AnyArtist for Arc<G> {
@@ -42,10 +41,6 @@ impl<G: Game> AnyArtist for Arc<G> {
 
     fn steps(&self, moment: &Moment) -> Option<Steps> {
         G::steps(self, moment)
-    }
-
-    fn step_touching(&self, moment: &Moment, watched: &[Pick], after: u64) -> Option<u64> {
-        G::step_touching(self, moment, watched, after)
     }
 }
 
@@ -78,10 +73,5 @@ impl Scenario {
     /// Its game's [steps](Game::steps) after a moment.
     pub fn steps(&self, moment: &Moment) -> Option<Steps> {
         self.any_game().steps(moment)
-    }
-
-    /// The first of those that [touches](Game::step_touching) something watched.
-    pub fn step_touching(&self, moment: &Moment, watched: &[Pick], after: u64) -> Option<u64> {
-        self.any_game().step_touching(moment, watched, after)
     }
 }

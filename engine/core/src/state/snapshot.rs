@@ -147,7 +147,7 @@ impl Snapshot {
         Ok(())
     }
 
-    fn apply(&mut self, change: Change) -> Result<(), Malformed> {
+    pub(crate) fn apply(&mut self, change: Change) -> Result<(), Malformed> {
         const NO_ENTITY: Malformed = Malformed("a change is to an entity that does not exist");
         match change {
             Change::Add { id, slot, delta } => {

@@ -37,6 +37,10 @@ impl Checkpoints {
         checkpoints
     }
 
+    pub(super) fn reached(&self) -> u64 {
+        self.reached
+    }
+
     /// The tick of the last checkpoint that is not after `tick`.
     pub(super) fn before(&self, tick: u64) -> u64 {
         let nearest = self.states.range(..=tick).next_back().or(self.states.first_key_value());

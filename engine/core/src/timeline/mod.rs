@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod pictures;
+mod questions;
 mod source;
 
 use std::{cell::RefCell, collections::VecDeque};
@@ -11,7 +12,8 @@ use self::{
     source::{Reader, Source, Tick},
 };
 use crate::{
-    Replay, Result, Scenario, Simulation, Snapshot, TickRecord, frame::Cache, state::Undo,
+    Fork, Replay, Result, Scenario, Simulation, Snapshot, TickRecord, frame::Cache, panic,
+    state::Undo,
 };
 
 /// How many bytes of recent ticks are kept, unless [`Timeline::with_memory`] says otherwise.
@@ -33,6 +35,7 @@ pub struct Timeline {
     title: String,
     sides: Vec<String>,
     first_tick: u64,
+    forks: Vec<Fork>,
     source: RefCell<Source>,
     reader: Reader,
     /// Reads the past for a game that draws.
@@ -112,11 +115,13 @@ impl Timeline {
     ) -> Self {
         let mut marks = Marks::default();
         marks.until = start.tick;
+        panic::listen();
         Self {
             scenario,
             title,
             sides,
             first_tick: start.tick,
+            forks: source.forks().to_vec(),
             source: source.into(),
             reader: Reader::default(),
             historian: RefCell::default(),
@@ -150,6 +155,11 @@ impl Timeline {
         &self.sides
     }
 
+    /// Where the run left its parent, and that its own, oldest first.
+    pub fn forks(&self) -> &[Fork] {
+        &self.forks
+    }
+
     /// The present tick.
     pub fn tick(&self) -> u64 {
         self.state.tick
@@ -165,6 +175,12 @@ impl Timeline {
         self.source.borrow().last_tick()
     }
 
+    /// The last tick that [`seek`](Self::seek) reaches from a state nearby. Any later one costs
+    /// a simulation of all the ticks between.
+    pub fn charted(&self) -> u64 {
+        self.source.borrow().charted()
+    }
+
     /// Whether it is a live run that has not ended.
     pub fn is_growing(&self) -> bool {
         self.source.borrow().is_growing()
@@ -173,6 +189,14 @@ impl Timeline {
     /// Whether no tick follows the present one.
     pub fn is_at_end(&self) -> bool {
         self.tick() == self.last_tick() && !self.is_growing()
+    }
+
+    /// At the end, why no tick follows: the outcome in words, or else what broke the run off.
+    pub fn ending(&self) -> Option<Result<String, String>> {
+        self.is_at_end().then(|| match self.state.outcome() {
+            Some(outcome) => Ok(outcome.describe(&self.sides)),
+            None => Err(self.source.borrow().breakage()),
+        })
     }
 
     /// The state after the present tick.

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::{Timeline, source::Reader};
 use crate::{
-    Deed, Error, Result, Snapshot, TickRecord,
-    frame::{self, Frame, History, Look, Mark, Moment, Pick, Steps},
+    Change, Deed, Error, Result, Snapshot, Stage, TickRecord,
+    frame::{self, Colour, Frame, History, Look, Mark, Moment, Steps, Tool},
+    panic,
 };
 
 /// Past this, every other mark is dropped, and new ones must be further apart.
@@ -40,34 +41,62 @@ impl Marks {
 impl Timeline {
     /// The present tick's picture: the game's, or a plain one if the game is absent.
     pub fn draw(&self, look: &Look) -> Result<Frame> {
-        let record = self.record();
+        self.draw_stage(Stage::FilterDead, look, None)
+    }
+
+    /// The picture as a stage of the present tick left the state, by the game's `tool` if it is given.
+    pub fn draw_stage(
+        &self,
+        stage: Stage,
+        look: &Look,
+        tool: Option<&mut (dyn Tool + 'static)>,
+    ) -> Result<Frame> {
+        // Part-way through the next tick, this one's deeds are no longer news.
+        let record = self.record().filter(|_| stage >= Stage::MergeDiffs && look.step == 0);
         let deeds = record.as_ref().map(|record| record.deeds(self.state.schema())).transpose()?;
-        let moment = Moment { deeds: deeds.as_deref().unwrap_or_default(), ..self.moment() };
-        Ok(match &self.scenario {
-            Some(scenario) => scenario.draw(&moment, look),
-            None => frame::plainly(&moment, look),
+        let (mut deeds, merged) = (deeds.unwrap_or_default(), &mut None);
+        let state = match stage {
+            Stage::FilterDead => &self.state,
+            Stage::MergeDiffs => &*merged.insert(self.unburied(&mut deeds)?),
+            _ => &self.before,
+        };
+        self.consult(|moment| {
+            let moment = &Moment { state, deeds: &deeds, ..*moment };
+            match (tool, &self.scenario) {
+                (Some(tool), _) => tool.draw(moment, look),
+                (None, Some(scenario)) => scenario.draw(moment, look),
+                (None, None) => frame::plainly(moment, look),
+            }
         })
+    }
+
+    /// The present state with those whom the tick removed, whose removal it takes out of `deeds`.
+    fn unburied(&self, deeds: &mut [Deed]) -> Result<Snapshot> {
+        let mut state = self.before.clone();
+        for deed in deeds {
+            deed.changes.retain(|change| !matches!(change, Change::Remove { .. }));
+            deed.changes.iter().try_for_each(|change| state.apply(change.clone()))?;
+        }
+        state.tick = self.state.tick;
+        Ok(state)
+    }
+
+    /// Gives the present moment, without its deeds, to a game's code. A panic comes back as an error.
+    pub fn consult<T>(&self, work: impl FnOnce(&Moment) -> T) -> Result<T> {
+        let (history, cache) = (Some(self as &dyn History), Some(&self.cache));
+        let moment = Moment { before: &self.before, history, cache, ..Moment::of(&self.state) };
+        guarded(|| work(&moment))
     }
 
     /// The game's [finer steps](crate::Game::steps) of the next tick, if there is one.
     pub fn steps(&self) -> Option<Steps> {
-        let steps = self.scenario.as_ref().filter(|_| !self.is_at_end())?.steps(&self.moment());
-        steps.filter(|steps| steps.count > 0)
-    }
-
-    /// The first of those after `after` that [touches](crate::Game::step_touching) what is watched.
-    pub fn step_touching(&self, watched: &[Pick], after: u64) -> Option<u64> {
-        self.scenario.as_ref()?.step_touching(&self.moment(), watched, after)
+        let scenario = self.scenario.as_ref().filter(|_| !self.is_at_end())?;
+        self.consult(|moment| scenario.steps(moment)).ok()?.filter(|steps| steps.count > 0)
     }
 
     /// The game's [points of view](crate::Game::points_of_view).
     pub fn points_of_view(&self) -> Vec<String> {
         self.scenario.as_ref().map_or_else(Vec::new, |scenario| scenario.points_of_view())
-    }
-
-    fn moment(&self) -> Moment<'_> {
-        let (history, cache) = (Some(self as &dyn History), Some(&self.cache));
-        Moment { before: &self.before, history, cache, ..Moment::of(&self.state) }
     }
 
     /// The marks up to [`surveyed`](Self::surveyed), each with its tick. Past 65,536 they are thinned.
@@ -117,12 +146,24 @@ impl Timeline {
     }
 
     fn mark_of(&self, before: &Snapshot, record: &TickRecord) -> Result<Option<Mark>> {
+        if let Some(fork) = self.forks.iter().rfind(|fork| fork.tick == record.tick()) {
+            let text = format!("forked from {}", fork.parent);
+            return Ok(Some(Mark { glyph: '┬', colour: Colour::ACCENT, text }));
+        }
         let deeds = record.deeds(before.schema())?;
         Ok(match &self.scenario {
-            Some(scenario) => scenario.mark(before, &deeds),
+            // A tick that cannot be marked can still be looked at.
+            Some(scenario) => guarded(|| scenario.mark(before, &deeds)).unwrap_or_default(),
             None => frame::deaths(before, &deeds),
         })
     }
+}
+
+fn guarded<T>(work: impl FnOnce() -> T) -> Result<T> {
+    panic::catch(work).map_err(|panic| {
+        let place = panic.location.map(|at| format!(" (at {at})")).unwrap_or_default();
+        Error::broken_game(format!("the game's picture panicked: {}{place}", panic.message))
+    })
 }
 
 impl History for Timeline {

@@ -7,7 +7,7 @@ use std::{
 
 use super::checkpoints::Checkpoints;
 use crate::{
-    Error, Level, Outcome, Replay, Result, Scenario, Seat, Simulation, Snapshot, TickRecord,
+    Error, Fork, Level, Outcome, Replay, Result, Scenario, Seat, Simulation, Snapshot, TickRecord,
     Tracking,
 };
 
@@ -66,6 +66,8 @@ enum Script {
     Live {
         leader: Box<Simulation>,
         inputs: BTreeMap<u64, Vec<(Seat, String)>>,
+        /// What stopped its next tick.
+        failure: Option<Error>,
     },
 }
 
@@ -93,7 +95,31 @@ impl Source {
     pub(super) fn live(mut leader: Simulation, start: &Snapshot) -> Self {
         leader.set_tracking(Tracking::Causes);
         let rerun = Some((leader.scenario().clone(), Checkpoints::new(start)));
-        Self { script: Script::Live { leader: Box::new(leader), inputs: BTreeMap::new() }, rerun }
+        let (leader, inputs) = (Box::new(leader), BTreeMap::new());
+        Self { script: Script::Live { leader, inputs, failure: None }, rerun }
+    }
+
+    pub(super) fn forks(&self) -> &[Fork] {
+        match &self.script {
+            Script::Replay(replay) => &replay.header().forks,
+            Script::Live { leader, .. } => leader.forks(),
+        }
+    }
+
+    pub(super) fn charted(&self) -> u64 {
+        self.rerun.as_ref().map_or(self.last_tick(), |(_, checkpoints)| checkpoints.reached())
+    }
+
+    /// Why the ticks stop, if the run has no outcome.
+    pub(super) fn breakage(&self) -> String {
+        match &self.script {
+            Script::Live { failure, .. } => failure.iter().map(Error::to_string).collect(),
+            Script::Replay(replay) => match replay.panic() {
+                Some(panic) => panic.to_string(),
+                None if replay.is_complete() => "the run was stopped here".to_owned(),
+                None => "the replay was cut short here".to_owned(),
+            },
+        }
     }
 
     pub(super) fn last_tick(&self) -> u64 {
@@ -104,7 +130,7 @@ impl Source {
     }
 
     pub(super) fn is_growing(&self) -> bool {
-        matches!(&self.script, Script::Live { leader, .. } if leader.outcome().is_none())
+        matches!(&self.script, Script::Live { leader, failure: None, .. } if leader.outcome().is_none())
     }
 
     pub(super) fn state_at(&mut self, reader: &mut Reader, tick: u64) -> Result<Snapshot> {
@@ -128,12 +154,14 @@ impl Source {
     }
 
     fn grow(&mut self) -> Result<Option<Tick>> {
-        let (Script::Live { leader, inputs }, Some((_, checkpoints))) =
+        let (Script::Live { leader, inputs, failure }, Some((_, checkpoints))) =
             (&mut self.script, &mut self.rerun)
         else {
             return Ok(None);
         };
-        if !leader.step()? {
+        if failure.is_some()
+            || !leader.step().inspect_err(|error| *failure = Some(error.clone()))?
+        {
             return Ok(None);
         }
         let tick = Tick::of(&leader.last_tick(), leader.outcome());
@@ -182,8 +210,8 @@ impl Source {
             }
             earlier => {
                 let state = checkpoints.load(nearest)?;
-                let mut simulation =
-                    earlier.map_or_else(|| Simulation::new(scenario, state.seed), Ok)?;
+                let fresh = || Simulation::forked(scenario, state.seed, self.forks());
+                let mut simulation = earlier.map_or_else(fresh, Ok)?;
                 simulation.restore(&state)?;
                 simulation.set_tracking(Tracking::Causes);
                 simulation
