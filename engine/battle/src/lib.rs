@@ -25,6 +25,7 @@ mod intents;
 mod log;
 mod merge;
 mod monster;
+mod picture;
 mod plan;
 mod reach;
 mod roster;
@@ -36,7 +37,11 @@ mod workings;
 use std::sync::Arc;
 
 use monster::{Monster, Species};
-use tickwright_core::{Deed, Link, Snapshot, prelude::*};
+use tickwright_core::{
+    Deed, Link, Snapshot,
+    frame::{Frame, Look, Mark, Moment},
+    prelude::*,
+};
 
 /// The game `Battle(...)`: register it with [`Games::with`].
 #[derive(Debug)]
@@ -138,5 +143,19 @@ impl Game for Battle {
 
     fn narrate(&self, before: &Snapshot, deeds: &[Deed]) -> Vec<String> {
         log::narrate(&self.species, before, deeds)
+    }
+
+    fn draw(&self, moment: &Moment, look: &Look) -> Frame {
+        picture::draw(self, moment, look)
+    }
+
+    fn mark(&self, before: &Snapshot, deeds: &[Deed]) -> Option<Mark> {
+        picture::mark(self, before, deeds)
+    }
+
+    /// A skirmish is over in a dozen ticks, and an army's fight takes hundreds.
+    fn pace(&self) -> u32 {
+        let count: u64 = self.groups.iter().map(|group| u64::from(group.formation.count)).sum();
+        count.max(1).ilog10().pow(2).clamp(2, 16)
     }
 }

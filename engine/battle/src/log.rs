@@ -30,30 +30,39 @@ pub(crate) fn narrate(species: &[Species], before: &Snapshot, deeds: &[Deed]) ->
     let scene = Scene { species, before };
     let mut deeds: Vec<&Deed> = deeds.iter().collect();
     deeds.sort_by_key(|deed| deed.source);
-    let mut accounts = BTreeMap::<Id, Account>::new();
-    for deed in &deeds {
-        let (account, hp) = (
-            accounts.entry(deed.target.unwrap_or(deed.source)).or_default(),
-            scene.delta(deed, "hp"),
-        );
-        match deed.skill {
-            skill if skill == DEATH.name() => account.dies = true,
-            skill if skill == CAP.name() => account.capped -= hp,
-            skill if skill == REGENERATE.name() => account.regenerated += hp,
-            _ if hp > 0 => account.healed += hp,
-            _ => account.damage -= hp,
-        }
-    }
     let actions = deeds.iter().filter_map(|deed| scene.action(deed));
-    actions.chain(accounts.iter().filter_map(|(&id, account)| scene.balance(id, account))).collect()
+    actions.chain(scene.balances(deeds.iter().copied()).into_iter().map(|(_, line)| line)).collect()
 }
 
-struct Scene<'a> {
-    species: &'a [Species],
-    before: &'a Snapshot,
+pub(crate) struct Scene<'a> {
+    pub(crate) species: &'a [Species],
+    pub(crate) before: &'a Snapshot,
 }
 
 impl Scene<'_> {
+    /// A line for each monster whose hp the deeds changed, in id order.
+    pub(crate) fn balances<'d>(
+        &self,
+        deeds: impl Iterator<Item = &'d Deed<'d>>,
+    ) -> Vec<(Id, String)> {
+        let mut accounts = BTreeMap::<Id, Account>::new();
+        for deed in deeds {
+            let account = accounts.entry(deed.target.unwrap_or(deed.source)).or_default();
+            let hp = self.delta(deed, "hp");
+            match deed.skill {
+                skill if skill == DEATH.name() => account.dies = true,
+                skill if skill == CAP.name() => account.capped -= hp,
+                skill if skill == REGENERATE.name() => account.regenerated += hp,
+                _ if hp > 0 => account.healed += hp,
+                _ => account.damage -= hp,
+            }
+        }
+        accounts
+            .iter()
+            .filter_map(|(&id, account)| Some((id, self.balance(id, account)?)))
+            .collect()
+    }
+
     fn number(&self, id: Id, field: &str) -> Option<i64> {
         self.before.entity(id)?.get(field)?.as_int()
     }
@@ -75,7 +84,7 @@ impl Scene<'_> {
         deltas.sum()
     }
 
-    fn action(&self, deed: &Deed) -> Option<String> {
+    pub(crate) fn action(&self, deed: &Deed) -> Option<String> {
         let (target_id, species) = (deed.target?, self.species(deed.source)?);
         let (source, target) = (self.name(deed.source)?, self.name(target_id)?);
         let attack = |verb: &str, weapon: &Weapon| {

@@ -1,0 +1,141 @@
+//! The field: monsters, who struck whom, and a scale.
+
+use std::collections::BTreeMap;
+
+use tickwright_core::{
+    Deed, Id,
+    frame::{Colour, Frame, Label, Link, Pick, Point, Region, Shape, Stroke, Token},
+};
+
+use super::{Figure, Painter};
+use crate::skills::{heal::HEAL, movement::MOVE};
+
+/// More monsters than this are an army, in which nobody has a name or a number over its head.
+const SKIRMISH_MAX: usize = 200;
+/// More lines would hide an army, so its attacks are sampled.
+const ARMY_LINKS_MAX: usize = 48;
+/// The least ground that is shown, so that a duel is not magnified past all sense.
+const FEET_MIN: u32 = 40;
+
+impl Painter<'_> {
+    pub(super) fn field(&self) -> Frame {
+        let is_skirmish = self.living.len() + self.fallen.len() <= SKIRMISH_MAX;
+        let mut frame = Frame { bounds: self.ground(), ..Frame::default() };
+        let initials: Vec<String> =
+            self.reader.battle.species.iter().map(|species| initial(&species.name)).collect();
+        let graves = self.fallen.iter().map(|figure| Token {
+            shape: Shape::Bare,
+            text: "×".to_owned(),
+            colour: figure.colour().mix(Colour::GROUND, 30),
+            bar: None,
+            ..token(figure)
+        });
+        let living = self.living.iter().map(|figure| {
+            let is_named = is_skirmish || self.selected == Some(figure.id);
+            let caption = if is_named { &self.reader.species(figure).name } else { "" };
+            Token {
+                text: initials[figure.species].clone(),
+                caption: caption.into(),
+                ..token(figure)
+            }
+        });
+        frame.tokens = graves.chain(living).collect();
+        add_scale(&mut frame);
+
+        let deeds = self.moment.deeds.iter().filter(|deed| deed.target.is_some());
+        let blows = deeds.clone().filter(|deed| deed.skill != MOVE.name());
+        if is_skirmish {
+            frame.links.extend(deeds.clone().filter_map(|deed| self.link(deed)));
+            frame.labels.extend(self.wounds(blows));
+        } else {
+            let stride = blows.clone().count().div_ceil(ARMY_LINKS_MAX).max(1);
+            frame.links.extend(blows.step_by(stride).filter_map(|deed| self.link(deed)));
+        }
+        // Drawn last, the selected monster's lines are on top.
+        let own = deeds.filter(|deed| self.involves_selected(deed)).take(SKIRMISH_MAX);
+        let lit = |link: Link| Link { colour: link.colour.mix(Colour::WHITE, 45), ..link };
+        frame.links.extend(own.filter_map(|deed| self.link(deed)).map(lit));
+        frame
+    }
+
+    /// Where the battle began. Monsters only close in, so the view holds still to the end.
+    fn ground(&self) -> Region {
+        let formations = self.reader.battle.groups.iter().map(|group| &group.formation);
+        let corners = formations.flat_map(|formation| {
+            let places = formation.corners().map(|index| formation.place(index));
+            places.map(|[x, y, _]| Point::new(x as i32, y as i32))
+        });
+        let Region { x, y, width, height } =
+            Region::around(corners.chain(self.living.iter().map(|figure| figure.at)));
+        let widen = |start: i32, length: u32, least: u32| {
+            (start.saturating_sub_unsigned(least.saturating_sub(length) / 2), length.max(least))
+        };
+        let (x, width) = widen(x, width, FEET_MIN);
+        let (y, height) = widen(y, height, width / 3);
+        Region::new(x, y, width, height)
+    }
+
+    /// A hit or a healing is a solid line, a miss a dotted one, and a move leaves faint tracks.
+    fn link(&self, deed: &Deed) -> Option<Link> {
+        let source = self.figure(deed.source)?;
+        if deed.skill == MOVE.name() {
+            let from = self.reader.find(self.moment.before, deed.source)?.at;
+            let colour = source.colour().mix(Colour::GROUND, 65);
+            return Some(Link { from, to: source.at, colour, stroke: Stroke::Dotted });
+        }
+        let (colour, stroke) = match self.reader.hp_change(deed) {
+            _ if deed.skill == HEAL.name() => (Colour::GOOD, Stroke::Solid),
+            0 => (source.colour().mix(Colour::GROUND, 50), Stroke::Dotted),
+            _ => (source.colour().mix(Colour::GROUND, 15), Stroke::Solid),
+        };
+        Some(Link { from: source.at, to: self.figure(deed.target?)?.at, colour, stroke })
+    }
+
+    /// What the blows and healings added up to, over each target's head.
+    fn wounds<'d>(&self, blows: impl Iterator<Item = &'d Deed<'d>>) -> Vec<Label> {
+        let mut sums = BTreeMap::<Id, i64>::new();
+        for (target, deed) in blows.filter_map(|deed| Some((deed.target?, deed))) {
+            let sum = sums.entry(target).or_default();
+            *sum = sum.saturating_add(self.reader.hp_change(deed));
+        }
+        let label = |(id, sum): (Id, i64)| {
+            let colour = if sum > 0 { Colour::GOOD } else { Colour::BAD };
+            Some(Label { at: self.figure(id)?.at, text: format!("{sum:+}"), colour })
+        };
+        sums.into_iter().filter(|&(_, sum)| sum != 0).filter_map(label).collect()
+    }
+}
+
+fn token(figure: &Figure) -> Token {
+    Token {
+        id: figure.id.number(),
+        at: figure.at,
+        height: figure.height,
+        shape: Shape::team(figure.team),
+        colour: figure.colour(),
+        bar: Some(figure.bar()),
+        pick: Some(Pick::entity(figure.id)),
+        ..Token::default()
+    }
+}
+
+/// The first letter of a name's last word, which tells an Orc Archer from an Orc Shaman.
+fn initial(name: &str) -> String {
+    let word = name.split_whitespace().next_back().unwrap_or_default();
+    word.chars().find(|letter| letter.is_alphanumeric()).into_iter().collect()
+}
+
+/// A ruler of a round length, on a strip added under the field.
+fn add_scale(frame: &mut Frame) {
+    let Region { x, y, width, height } = frame.bounds;
+    let most = (width / 4).max(1);
+    let power = 10_u32.pow(most.ilog10());
+    let feet = [5, 2, 1].into_iter().find(|&times| times <= most / power).unwrap_or(1) * power;
+    frame.bounds.height = height.saturating_add(height / 10);
+    let y = y.saturating_add_unsigned(frame.bounds.height - 1);
+    let [from, middle, to] =
+        [0, feet / 2, feet].map(|by| Point::new(x.saturating_add_unsigned(by), y));
+    let colour = Colour::MUTED.mix(Colour::GROUND, 35);
+    frame.links.push(Link { from, to, colour, stroke: Stroke::Solid });
+    frame.labels.push(Label { at: middle, text: format!(" {feet} ft "), colour });
+}
