@@ -111,6 +111,11 @@ impl<A: App> Headless<A> {
         self.screen.clone().flatten(true)
     }
 
+    /// What a blank terminal with true colour is sent to show it.
+    pub fn output(&self) -> String {
+        crate::terminal::whole_output(self.buffer())
+    }
+
     /// What a terminal without colour shows, as lines with no spaces at their ends.
     pub fn text(&self) -> String {
         let buffer = self.screen.clone().flatten(false);

@@ -1,7 +1,8 @@
 //! Shows a game's [`Frame`](tickwright_core::frame::Frame)s, and knows no game.
 //!
 //! An [`App`] takes [`Event`]s and draws on a [`Screen`]: text in a grid of characters, around a
-//! [`Scene`]. [`run`] hosts it in the terminal or in a window, and [`Headless`] in a test.
+//! [`Scene`]. [`run`] hosts it in the terminal or in a window, and [`Headless`] in a test. The
+//! [`Viewer`] is the app that watches a run.
 
 mod app;
 mod camera;
@@ -13,6 +14,7 @@ mod paint;
 mod picture;
 mod screen;
 mod terminal;
+mod viewer;
 pub mod widgets;
 
 pub use app::{App, Button, Event, Flow, Key, Mouse, MouseAction};
@@ -21,3 +23,4 @@ pub use headless::Headless;
 pub use host::{HostOptions, run};
 pub use ratatui;
 pub use screen::{Scene, Screen};
+pub use viewer::Viewer;

@@ -8,8 +8,8 @@ use ratatui::{
     style::{Color, Modifier, Style},
     widgets::{Block, BorderType, Widget},
 };
-use tickwright_core::frame::{Bar, Colour, Panel, Pick, Row};
-use unicode_width::UnicodeWidthStr;
+use tickwright_core::frame::{Bar, Colour, Panel, Pick, Row, Span};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::Key;
 
@@ -76,6 +76,46 @@ pub fn row(buffer: &mut Buffer, area: Rect, row: &Row) -> u16 {
         gauge(buffer, Rect { x: start, width: area.right().saturating_sub(start), ..area }, bar);
     }
     column - area.x
+}
+
+/// A row that stands out, with colour or without, if it `is_lit`.
+pub(crate) fn chip(buffer: &mut Buffer, area: Rect, text: &Row, is_lit: bool) {
+    row(buffer, area, text);
+    if is_lit {
+        buffer.set_style(area, Modifier::REVERSED);
+    }
+}
+
+/// A character that is sure to take one column.
+pub(crate) fn narrow(glyph: char) -> char {
+    if glyph.width() == Some(1) { glyph } else { '?' }
+}
+
+/// A row broken at spaces into rows of so many columns. The later ones are indented.
+pub(crate) fn wrapped(row: &Row, columns: u16) -> Vec<Row> {
+    let columns = usize::from(columns.max(2));
+    if printable(&row.text()).width() <= columns {
+        return vec![row.clone()];
+    }
+    let indent = (row.text().chars().take_while(|&c| c == ' ').count() + 2).min(columns / 4);
+    let (mut rows, mut line, mut used) = (Vec::new(), Row::default(), 0);
+    for span in &row.spans {
+        for word in printable(&span.text).split_inclusive(' ') {
+            // A word that no line could hold is broken anywhere.
+            let is_huge = word.width() > columns - indent;
+            for piece in word.split_inclusive(|_| is_huge) {
+                if used + piece.trim_end().width() > columns {
+                    rows.push(std::mem::replace(&mut line, Row::plain(" ".repeat(indent))));
+                    used = indent;
+                }
+                let text = if used + piece.width() > columns { piece.trim_end() } else { piece };
+                line.spans.push(Span { text: text.to_owned(), ..*span });
+                used += piece.width();
+            }
+        }
+    }
+    rows.push(line);
+    rows
 }
 
 fn gauge(buffer: &mut Buffer, area: Rect, bar: Bar) {

@@ -7,6 +7,7 @@ mod inspect;
 mod run;
 mod sweep;
 mod verify;
+mod view;
 
 use std::path::{Path, PathBuf};
 
@@ -43,6 +44,7 @@ enum Command {
     Check(check::Check),
     Verify(verify::Verify),
     Inspect(inspect::Inspect),
+    View(view::View),
     Sweep(sweep::Sweep),
     Bench(bench::Bench),
     Corewar(corewar_commands::Corewar),
@@ -58,6 +60,7 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::Check(command) => command.execute(games, console),
         Command::Verify(command) => command.execute(games, console),
         Command::Inspect(command) => command.execute(games, console),
+        Command::View(command) => command.execute(games),
         Command::Sweep(command) => command.execute(games, console),
         Command::Bench(command) => command.execute(games, console),
         Command::Corewar(command) => command.execute(console),

@@ -14,6 +14,7 @@ use std::{
 
 use tickwright_core::{Problem, Result};
 
+pub(crate) use self::output::whole_output;
 use self::{output::Output, session::Session};
 use crate::{App, Event, Flow, Screen};
 

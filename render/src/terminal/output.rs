@@ -120,6 +120,10 @@ impl Output {
     }
 }
 
+pub(crate) fn whole_output(buffer: Buffer) -> String {
+    Output { depth: Depth::True, shown: None }.changes(buffer)
+}
+
 /// The nearest of the 240 colours that do not depend on a theme: a cube, and then greys.
 fn nearest(colour: [u8; 3]) -> u8 {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
