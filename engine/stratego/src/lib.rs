@@ -4,6 +4,7 @@
 //! - A [`Position`] is the board with every rank known, and the move generator.
 //! - A [`Referee`] runs one game on a position, from the setups to the [`Verdict`].
 //! - A player is shown a [`View`], and answers with an [`Input`].
+//! - A [`Picture`] draws a view.
 //! - [`Stratego`] puts the referee on the engine's stages, which gives replays and sweeps.
 //!
 //! ```
@@ -23,6 +24,7 @@ mod game;
 mod input;
 mod knowledge;
 mod moves;
+mod picture;
 mod piece;
 pub mod players;
 mod position;
@@ -39,6 +41,7 @@ pub use game::{Host, OutsidePlayer, Player, Stratego};
 pub use input::Input;
 pub use knowledge::{Piece, Played, Turn};
 pub use moves::{Illegal, Move, Moves};
+pub use picture::Picture;
 pub use piece::{Colour, Fight, Rank, Survivor};
 pub use position::{Position, Undo};
 pub use referee::Referee;

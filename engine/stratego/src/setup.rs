@@ -58,7 +58,7 @@ impl Setup {
     }
 
     /// Reads one row of the notation, in which spaces mean nothing.
-    pub(crate) fn read_row(text: &str) -> Result<[Option<Rank>; 10], String> {
+    pub fn read_row(text: &str) -> Result<[Option<Rank>; 10], String> {
         let read = |symbol| match Rank::from_symbol(symbol) {
             None if symbol != '.' => Err(format!(
                 "`{symbol}` is not a piece: use F, B, S, 2 (scout) to 9 (general), M, or `.` for none"

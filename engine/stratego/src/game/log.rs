@@ -51,11 +51,11 @@ fn piece(before: &Snapshot, id: Id) -> Option<(String, Rank, Square)> {
     Some((format!("{colour} {rank} #{id}"), rank, field(before, id, "square")?))
 }
 
-fn field<T: Scalar>(state: &Snapshot, id: Id, name: &str) -> Option<T> {
+pub(super) fn field<T: Scalar>(state: &Snapshot, id: Id, name: &str) -> Option<T> {
     T::from_value(state.entity(id)?.get(name)?)
 }
 
-fn changed<T: Scalar>(before: &Snapshot, deed: &Deed, name: &str) -> Option<T> {
+pub(super) fn changed<T: Scalar>(before: &Snapshot, deed: &Deed, name: &str) -> Option<T> {
     let wanted = before.schema().slot(name)?;
     deed.changes.iter().find_map(|change| match change {
         Change::Set { slot, value: Some(value), .. } if *slot == wanted => T::from_value(value),

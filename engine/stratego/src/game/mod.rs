@@ -1,5 +1,6 @@
 //! The referee on the engine's stages.
 
+mod drawing;
 mod hosting;
 mod log;
 mod scenario;
@@ -12,7 +13,11 @@ use std::{borrow::Cow, path::PathBuf};
 pub use hosting::{Host, OutsidePlayer, Player};
 use stages::Table;
 use state::{Progress, Unit};
-use tickwright_core::{Deed, Link, Result, Scenario, Snapshot, prelude::*};
+use tickwright_core::{
+    Deed, Link, Result, Scenario, Snapshot,
+    frame::{Frame, Look, Mark, Moment},
+    prelude::*,
+};
 
 use crate::{Colour, Input, Rank, Referee, Square, View, Wanted};
 
@@ -45,6 +50,11 @@ impl Stratego {
     /// What the scenario calls a side: its `name`, or else its `player`, or else its colour.
     pub fn name(&self, colour: Colour) -> &str {
         &self.names[colour.index()]
+    }
+
+    /// The `player` that the scenario gives a side.
+    pub fn player(&self, colour: Colour) -> Option<&str> {
+        self.players[colour.index()].as_deref()
     }
 
     /// The referee of a simulation as it now stands; `None` if that runs another game.
@@ -162,6 +172,22 @@ impl Game for Stratego {
 
     fn show(field: &str, code: i64) -> Option<String> {
         state::show(field, code)
+    }
+
+    fn draw(&self, moment: &Moment, look: &Look) -> Frame {
+        drawing::draw(self, moment, look)
+    }
+
+    fn points_of_view(&self) -> Vec<String> {
+        drawing::points_of_view()
+    }
+
+    fn mark(&self, before: &Snapshot, deeds: &[Deed]) -> Option<Mark> {
+        drawing::mark(before, deeds)
+    }
+
+    fn pace(&self) -> u32 {
+        3
     }
 
     fn seats_to_move(&self, world: &World, seats: &mut Vec<Seat>) {

@@ -1,7 +1,8 @@
 //! The game as the engine's state, and the way back from that to a referee.
 
-use tickwright_core::{Kind, Scalar, Value, prelude::*};
+use tickwright_core::{Kind, Scalar, Snapshot, Value, prelude::*};
 
+use super::log::field;
 use crate::{
     Colour, Ending, Fight, Move, Played, Position, Rank, Referee, Square, Turn, Verdict,
     knowledge::Token,
@@ -62,6 +63,26 @@ state!(Progress {
 });
 
 impl Progress {
+    /// As much of a recorded state as a picture shows: not what the repetition rules remember.
+    pub(super) fn shown_in(state: &Snapshot) -> Self {
+        Self {
+            to_move: field(state, Id::WORLD, "to_move").unwrap_or_default(),
+            turns: field(state, Id::WORLD, "turns").unwrap_or_default(),
+            result: field(state, Id::WORLD, "result"),
+            red_last: field(state, Id::WORLD, "red_last"),
+            blue_last: field(state, Id::WORLD, "blue_last"),
+            ..Self::default()
+        }
+    }
+
+    /// By colour.
+    pub(super) fn last_turns(&self) -> [Option<Turn>; 2] {
+        [(Colour::Red, self.red_last), (Colour::Blue, self.blue_last)].map(|(colour, played)| {
+            let number = self.turns.saturating_sub(u32::from(colour == self.to_move));
+            (number > 0).then_some(Turn { number, colour, played })
+        })
+    }
+
     /// Catches up with a referee that is one turn ahead.
     #[inline]
     pub(super) fn follow(&mut self, referee: &Referee) {
@@ -114,15 +135,13 @@ impl Progress {
             if referee.has_set_up[side] {
                 knowledge.captured[side] = captured[side];
             }
-            let number = self.turns.saturating_sub(u32::from(colour == self.to_move));
-            knowledge.last_turns[side] =
-                (number > 0).then_some(Turn { number, colour, played: last[side] });
             repetition.shuttles[side] =
                 Shuttle { last: last[side].map(|played| played.step), crossings: crossings[side] };
             repetition.chases[side] = repetition.chases[side].min(self.chase_moves.len() as u32);
         }
         referee.position = referee.position.remembering(repetition, &self.chase_moves);
         referee.knowledge.turns = self.turns;
+        referee.knowledge.last_turns = self.last_turns();
         referee.knowledge.refusals = [self.red_refusals, self.blue_refusals];
         referee.verdict = self.result;
         referee
