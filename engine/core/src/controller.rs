@@ -68,6 +68,9 @@ pub(crate) trait AnyPlayers: Any + Send {
     /// Collects the tick's inputs from `written`, or else from the controllers. False if one paused.
     fn gather(&mut self, world: &mut World, written: Option<&[&str]>) -> Result<bool>;
 
+    /// What a seat's controller decides, as text. `None` if it pauses.
+    fn ask_for_text(&mut self, world: &World, seat: Seat) -> Result<Option<String>>;
+
     fn as_text(&self, world: &World) -> Vec<(Seat, String)>;
 
     fn game_over(&mut self, world: &World);
@@ -156,6 +159,10 @@ impl<G: Game> AnyPlayers for Players<G> {
         std::mem::swap(&mut world.resource_mut::<Inputs<G::Input>>().0, &mut self.decided);
         self.decided.clear();
         Ok(true)
+    }
+
+    fn ask_for_text(&mut self, world: &World, seat: Seat) -> Result<Option<String>> {
+        Ok(self.ask(world, seat)?.map(|input| input.to_string()))
     }
 
     fn game_over(&mut self, world: &World) {

@@ -210,6 +210,18 @@ impl Simulation {
         }
     }
 
+    /// What the controller of a seat that is to move decides, for [`step_with`](Self::step_with).
+    /// So a host can mix a person's inputs with the players'. `None` if the controller pauses.
+    pub fn ask(&mut self, seat: Seat) -> Result<Option<String>> {
+        self.check_unbroken()?;
+        let is_due = self.seats_to_move().contains(&seat);
+        let Some(players) = self.players.as_mut().filter(|_| is_due) else {
+            return Err(Error::bad_input(format!("seat {} is not to move", seat.0)));
+        };
+        panic::catch(|| players.ask_for_text(&self.world, seat))
+            .unwrap_or_else(|panic| Err(self.break_down(panic, self.tick, None)))
+    }
+
     /// Runs one tick, asking the controllers for its inputs. Returns false, having changed nothing,
     /// if the run is over or a controller paused it.
     #[inline]
