@@ -19,6 +19,7 @@ mod corewar_commands;
 mod failure;
 mod files;
 mod options;
+mod play;
 mod statistics;
 #[path = "stratego/mod.rs"]
 mod stratego_commands;
@@ -29,6 +30,9 @@ pub use tickwright_battle as battle;
 pub use tickwright_core::*;
 pub use tickwright_corewar as corewar;
 pub use tickwright_stratego as stratego;
+
+/// The games that have their own way to be played.
+const FRONT_ENDS: &[play::FrontEnd] = &[stratego_commands::FRONT_END];
 
 /// The games that ship with tickwright.
 pub fn built_in_games() -> Games {

@@ -15,7 +15,10 @@ use clap::{Parser, Subcommand};
 use serde_json::{Value, json};
 use tickwright_core::{Games, Replay, Result, RunResult, Scenario};
 
-pub(crate) use self::{run::pick_seed, sweep::progress_bar};
+pub(crate) use self::{
+    run::{pick_seed, random_seed},
+    sweep::progress_bar,
+};
 use crate::{
     console::{self, Console, counted, hex},
     corewar_commands,
@@ -47,6 +50,7 @@ enum Command {
     View(view::View),
     Sweep(sweep::Sweep),
     Bench(bench::Bench),
+    Play(crate::play::Play),
     Corewar(corewar_commands::Corewar),
     Pmars(corewar_commands::pmars::Pmars),
     Stratego(crate::stratego_commands::Stratego),
@@ -63,6 +67,7 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::View(command) => command.execute(games),
         Command::Sweep(command) => command.execute(games, console),
         Command::Bench(command) => command.execute(games, console),
+        Command::Play(command) => command.execute(games, console),
         Command::Corewar(command) => command.execute(console),
         Command::Pmars(command) => command.execute(json),
         Command::Stratego(command) => command.execute(console),

@@ -154,10 +154,14 @@ impl Run {
     }
 }
 
+/// 32 bits are short to type, and exact in every JSON reader.
+pub(crate) fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) >> 32
+}
+
 /// Says how to repeat the run before it starts, so that the seed survives a crash.
 pub(crate) fn pick_seed() -> u64 {
-    // 32 bits are short to type, and exact in every JSON reader.
-    let seed = RandomState::new().hash_one(()) >> 32;
+    let seed = random_seed();
     let mut words: Vec<String> =
         std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
     let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());

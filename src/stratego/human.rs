@@ -41,19 +41,10 @@ impl Human {
         Ok(Self { dice: Dice::from_seed(seed), turns_told: 0 })
     }
 
-    /// A setup that a built-in player would choose.
-    fn suggest(&mut self, view: &View) -> Setup {
-        let adviser = players::built_in("search", self.dice.below(u32::MAX).into());
-        match adviser.ok().and_then(|mut adviser| adviser.decide(view)) {
-            Some(Input::Setup(setup)) => setup,
-            _ => Setup::random(view.rules().army, &mut self.dice),
-        }
-    }
-
     /// `None` when the input ends.
     fn set_up(&mut self, view: &View) -> Option<Input> {
         let colour = view.colour();
-        let mut setup = self.suggest(view);
+        let mut setup = suggest_setup(view, &mut self.dice);
         say(&format!("\nYou play {colour}.\n{LEGEND}"));
         loop {
             draw(&View::after_setup(view.rules(), colour, &setup, []));
@@ -63,7 +54,7 @@ impl Human {
                 let changed = match line.split_whitespace().collect::<Vec<_>>()[..] {
                     [] | ["ok"] => return Some(Input::Setup(setup)),
                     ["resign" | "quit"] => return Some(Input::Resign),
-                    ["new"] => Ok(self.suggest(view)),
+                    ["new"] => Ok(suggest_setup(view, &mut self.dice)),
                     ["help" | "?"] => {
                         say(LEGEND);
                         Ok(setup)
@@ -146,6 +137,15 @@ impl Controller<Stratego> for Human {
     }
 }
 
+/// A setup that a built-in player would choose.
+pub(super) fn suggest_setup(view: &View, dice: &mut Dice) -> Setup {
+    let adviser = players::built_in("search", dice.below(u32::MAX).into());
+    match adviser.ok().and_then(|mut adviser| adviser.decide(view)) {
+        Some(Input::Setup(setup)) => setup,
+        _ => Setup::random(view.rules().army, dice),
+    }
+}
+
 fn swapped(mut setup: Setup, colour: Colour, squares: [&str; 2]) -> Result<Setup, String> {
     let [first, second] =
         squares.map(|text| match text.parse::<Square>()?.seen_by(colour).index() {
@@ -156,7 +156,7 @@ fn swapped(mut setup: Setup, colour: Colour, squares: [&str; 2]) -> Result<Setup
     Ok(setup)
 }
 
-fn describe(Turn { colour, played, .. }: Turn) -> String {
+pub(super) fn describe(Turn { colour, played, .. }: Turn) -> String {
     let Some(played) = played else { return format!("{colour} loses its turn to a refused move") };
     let Some(fight) = played.fight else { return format!("{colour} plays {}", played.step) };
     let result = match fight.survivor() {

@@ -8,12 +8,14 @@ mod entrant;
 mod human;
 #[cfg(unix)]
 mod outside;
+mod play;
 mod ucc;
 
 use std::ffi::OsString;
 
 use clap::{Args, Parser, Subcommand};
 use contest::course::Course;
+pub(crate) use play::FRONT_END;
 use tickwright_core::{Problem, text};
 
 use crate::{

@@ -1,0 +1,157 @@
+//! `play`: a person plays a game, through the front end that is registered for it.
+
+mod session;
+mod sitting;
+#[cfg(test)]
+pub(crate) mod tests;
+mod typed;
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+use tickwright_core::{Game, Games, Problem, Result, RunResult, Scenario};
+use tickwright_render::HostOptions;
+
+pub(crate) use self::{
+    session::{Session, create_numbered},
+    sitting::Sitting,
+};
+use crate::{
+    commands::run_json,
+    console::{BOLD, Console, counted},
+    failure::{Fallible, Status},
+    options::Overrides,
+};
+
+/// Play a game yourself, or resume one. It is recorded as you go
+#[derive(Args)]
+#[command(after_help = "Examples:
+  tickwright play scenarios/stratego/classic.ron --side blue --against search
+  tickwright play classic-1.replay")]
+pub(crate) struct Play {
+    /// A .ron scenario, or the replay of a game to resume
+    #[arg(value_name = "SCENARIO|REPLAY")]
+    file: PathBuf,
+
+    #[command(flatten)]
+    overrides: Overrides,
+
+    /// The seed of a new game [default: the scenario's, or else a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Where to record: a new file, or the replay being resumed [default: NAME-1.replay, or the
+    /// next number that is free]
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+
+    #[command(flatten)]
+    choices: Choices,
+
+    #[command(flatten)]
+    host: HostOptions,
+}
+
+/// The flags whose meaning is up to a front end.
+#[derive(Args, Clone, Default)]
+pub(crate) struct Choices {
+    /// The side that you play [default: the one that the file gives you, or else the first]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) side: Option<String>,
+
+    /// Your opponent, in a game that has a choice of players [default: the file's]
+    #[arg(long, value_name = "PLAYER")]
+    pub(crate) against: Option<String>,
+
+    /// A saved setup to start from, in a game that has setups
+    #[arg(long, value_name = "FILE")]
+    pub(crate) setup: Option<PathBuf>,
+}
+
+/// The way that a person plays one game.
+#[derive(Clone, Copy)]
+pub(crate) struct FrontEnd {
+    is_for: fn(&Scenario) -> bool,
+    flags: &'static [&'static str],
+    play: fn(Sitting) -> Result<Session>,
+}
+
+impl FrontEnd {
+    /// `play` begins the sitting, runs an app, and gives the session back when the person leaves.
+    pub(crate) const fn of<G: Game>(play: fn(Sitting) -> Result<Session>) -> Self {
+        Self { is_for: |scenario| scenario.game::<G>().is_some(), flags: &[], play }
+    }
+
+    /// Names the [`Choices`] that it reads. The others are refused.
+    pub(crate) const fn taking(self, flags: &'static [&'static str]) -> Self {
+        Self { flags, ..self }
+    }
+}
+
+/// For a game that has none of its own.
+const TYPED: FrontEnd = FrontEnd { is_for: |_| true, flags: &["--side"], play: typed::play };
+
+impl Play {
+    pub(crate) fn execute(self, games: &Games, console: &mut Console) -> Fallible<Status> {
+        let mut sitting = Sitting::open(games, &self.file, &self.overrides.list(), self.seed)?;
+        let (scenario, file) = (&sitting.scenario, self.file.display());
+        if !scenario.takes_inputs() {
+            let message =
+                format!("{} takes no inputs, so nobody can play it", scenario.game_name());
+            let help = format!("watch it: `tickwright view {}`", quoted(&file));
+            return Err(Problem::new(message).in_file(file).with_help(help).into());
+        }
+        let own = crate::FRONT_ENDS.iter().find(|front_end| (front_end.is_for)(scenario));
+        let front_end = own.unwrap_or(&TYPED);
+        let Choices { side, against, setup } = &self.choices;
+        let given = [
+            ("--side", side.is_some()),
+            ("--against", against.is_some()),
+            ("--setup", setup.is_some()),
+        ];
+        for (flag, is_given) in given {
+            if is_given && !front_end.flags.contains(&flag) {
+                return Err(Problem::new(format!(
+                    "{} has no use for `{flag}`",
+                    scenario.game_name()
+                ))
+                .into());
+            }
+        }
+        (sitting.record, sitting.choices, sitting.host) = (self.record, self.choices, self.host);
+        report((front_end.play)(sitting)?, console)
+    }
+}
+
+/// Closes a session, and says how the game stands and where it is kept.
+pub(crate) fn report(mut session: Session, console: &mut Console) -> Fallible<Status> {
+    let kept = session.close()?;
+    let (simulation, result) = (session.simulation(), RunResult::of(session.simulation()));
+    if console.json {
+        let mut line = run_json(simulation.scenario(), &result);
+        line["replay"] = json!(kept.as_ref().map(|path| path.to_string_lossy()));
+        console.json_line(&line)?;
+        return Ok(Status::Done);
+    }
+    let Some(file) = kept.map(|path| quoted(&path.display())) else {
+        console.line("Nothing was played, so nothing was recorded.")?;
+        return Ok(Status::Done);
+    };
+    let ticks = counted(result.ticks, "tick");
+    if let Some(outcome) = &result.outcome {
+        let ending = outcome.describe(simulation.scenario().sides());
+        console.styled_line(BOLD, format!("After {ticks}: {ending}"))?;
+        console.line(format!("To watch the game: tickwright view {file}"))?;
+    } else {
+        console.styled_line(BOLD, format!("Saved after {ticks}"))?;
+        console.line(format!("To resume the game: tickwright play {file}"))?;
+    }
+    Ok(Status::Done)
+}
+
+/// As a shell needs it.
+fn quoted(path: &impl ToString) -> String {
+    let path = path.to_string();
+    shlex::try_quote(&path).map_or_else(|_| path.clone(), Into::into)
+}
