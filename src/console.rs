@@ -94,17 +94,24 @@ pub(crate) fn note(text: impl Display) {
 /// Each problem on standard error, with its line and a caret where it has them.
 pub(crate) fn report(error: &Error) {
     for problem in error.problems() {
-        let _ = writeln!(anstream::stderr(), "{}", render(problem));
+        let _ = writeln!(anstream::stderr(), "{}", render(problem, Level::ERROR));
     }
 }
 
-fn render(problem: &Problem) -> String {
+/// Like [`report`], for what does not stop the command.
+pub(crate) fn warn(problems: &[Problem]) {
+    for problem in problems {
+        let _ = writeln!(anstream::stderr(), "{}", render(problem, Level::WARNING));
+    }
+}
+
+fn render(problem: &Problem, level: Level) -> String {
     let file = problem.file.as_deref().map(printable);
     let title = match (&file, &problem.place) {
         (Some(file), None) => format!("{file}: {}", printable(&problem.message)),
         _ => printable(&problem.message).into_owned(),
     };
-    let mut group = Group::with_title(Level::ERROR.primary_title(title));
+    let mut group = Group::with_title(level.primary_title(title));
     if let Some(place) = &problem.place {
         let harmless = |text: &str| text.split('\t').map(printable).collect::<Vec<_>>().join("\t");
         let (before, rest) = place.excerpt.split_at(place.underline.start);

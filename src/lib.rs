@@ -29,6 +29,7 @@ use std::process::ExitCode;
 pub use tickwright_battle as battle;
 pub use tickwright_core::*;
 pub use tickwright_corewar as corewar;
+pub use tickwright_quest as quest;
 pub use tickwright_stratego as stratego;
 
 /// The games that have their own way to be played.
@@ -36,7 +37,11 @@ const FRONT_ENDS: &[play::FrontEnd] = &[stratego_commands::FRONT_END];
 
 /// The games that ship with tickwright.
 pub fn built_in_games() -> Games {
-    Games::new().with::<battle::Battle>().with::<corewar::CoreWar>().with::<stratego::Stratego>()
+    Games::new()
+        .with::<battle::Battle>()
+        .with::<corewar::CoreWar>()
+        .with::<stratego::Stratego>()
+        .with::<quest::Quest>()
 }
 
 /// Runs the command that the process's arguments name, on these games. The exit status is 0 when it

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
-use tickwright_core::{Games, Replay, Result};
+use tickwright_core::{Games, Replay, Result, Scenario};
 
 use crate::{
     console::{self, Console},
@@ -20,6 +20,10 @@ pub(super) struct Check {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
+    /// Fail on warnings too, with exit status 1
+    #[arg(long)]
+    strict: bool,
+
     #[command(flatten)]
     overrides: Overrides,
 }
@@ -27,20 +31,32 @@ pub(super) struct Check {
 impl Check {
     pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
         super::each_file(&self.files, console, |path, console, status| {
-            let error = self.check(games, path).err();
-            *status = error.as_ref().map_or(Status::Done, Status::from);
+            let checked = self.check(games, path);
+            let warnings = checked.as_ref().map_or(&[][..], Scenario::warnings);
+            let error = checked.as_ref().err();
+            let is_refused = self.strict && !warnings.is_empty();
+            let unless_broken = if is_refused { Status::CheckFailed } else { Status::Done };
+            *status = error.map_or(unless_broken, Status::from);
+            let ok = *status == Status::Done;
             let file = path.display().to_string();
             if console.json {
-                let errors = error.as_ref().map(console::problems_json).unwrap_or_default();
-                return console
-                    .json_line(&json!({ "file": file, "ok": error.is_none(), "errors": errors }));
+                let errors = error.map(console::problems_json).unwrap_or_default();
+                let warnings = console::problems_json(&warnings.to_vec().into());
+                return console.json_line(
+                    &json!({ "file": file, "ok": ok, "errors": errors, "warnings": warnings }),
+                );
             }
-            error.iter().for_each(console::report);
-            console.line(format!("{file}: {}", if error.is_none() { "ok" } else { "not ok" }))
+            error.into_iter().for_each(console::report);
+            console::warn(warnings);
+            let doubts = match warnings.len() {
+                0 => String::new(),
+                count => format!(", with {}", console::counted(count as u64, "warning")),
+            };
+            console.line(format!("{file}: {}{doubts}", if ok { "ok" } else { "not ok" }))
         })
     }
 
-    fn check(&self, games: &Games, path: &Path) -> Result<()> {
+    fn check(&self, games: &Games, path: &Path) -> Result<Scenario> {
         if Replay::recognises(path) {
             super::scenario_of(
                 games,
@@ -48,9 +64,8 @@ impl Check {
                 path,
                 &self.overrides.list(),
             )
-            .map(drop)
         } else {
-            games.load(path, &self.overrides.list()).map(drop)
+            games.load(path, &self.overrides.list())
         }
     }
 }

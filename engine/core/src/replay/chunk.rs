@@ -56,6 +56,7 @@ fn preamble() -> Vec<u8> {
     [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat()
 }
 
+#[derive(Clone)]
 pub(super) struct ChunkWriter<W> {
     pub(super) out: W,
     chain: u64,

@@ -22,6 +22,9 @@ const KEYFRAME_BYTES_MIN: u64 = 32 << 10;
 
 /// Records a [`Simulation`]: call [`record`](Self::record) after each tick, and then
 /// [`finish`](Self::finish). Without that the file reads as cut short, up to its last whole chunk.
+///
+/// Finishing a clone of one that writes to memory gives a save, while the run goes on.
+#[derive(Clone)]
 pub struct Recorder<W: Write> {
     chunks: ChunkWriter<W>,
     level: Level,
@@ -34,7 +37,7 @@ pub struct Recorder<W: Write> {
 }
 
 /// The ticks that are not in a chunk yet.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Pending {
     bytes: Vec<u8>,
     ticks: u64,

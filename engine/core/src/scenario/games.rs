@@ -187,9 +187,17 @@ impl Games {
             reading::game_position(&mut loader, &names).map(|position| &self.0[position]);
         let (seed, max_ticks) = reading::common_fields(&mut loader);
         let game = registration.and_then(|registration| (registration.load)(&mut loader));
+        let warnings = std::mem::take(&mut loader.warnings);
         let (game, source) = loader.finish(game)?;
         let max_ticks = max_ticks.unwrap_or_else(|| game.default_max_ticks());
-        Ok(Scenario(Arc::new(Loaded { sides: game.sides(), game, source, seed, max_ticks })))
+        Ok(Scenario(Arc::new(Loaded {
+            sides: game.sides(),
+            warnings,
+            game,
+            source,
+            seed,
+            max_ticks,
+        })))
     }
 
     pub(crate) fn show_code(&self, name: &str) -> Option<fn(&str, i64) -> Option<String>> {

@@ -34,6 +34,7 @@ pub struct Loader<'a> {
     pub(super) root: Node,
     splices: Vec<Splice>,
     problems: Vec<Problem>,
+    pub(super) warnings: Vec<Problem>,
 }
 
 impl<'a> Loader<'a> {
@@ -57,6 +58,7 @@ impl<'a> Loader<'a> {
             root,
             splices,
             problems: Vec::new(),
+            warnings: Vec::new(),
         })
     }
 
@@ -71,11 +73,26 @@ impl<'a> Loader<'a> {
 
     /// Reports a fault in the data file `file`; `problem` carries its own place in that file.
     pub fn report_in_file(&mut self, file: &str, problem: Problem) {
-        let problem = match self.disk {
+        self.push(self.in_data_file(file, problem));
+    }
+
+    /// Like [`report`](Self::report), for what is probably a mistake but lets the scenario run.
+    /// `check` shows it.
+    pub fn warn(&mut self, path: &str, problem: Problem) {
+        let span = self.root.follow(&self.text, path).node.headline();
+        self.warnings.push(problem.in_file(self.shown_as).at(&self.text, span));
+    }
+
+    /// Like [`warn`](Self::warn), in the data file `file`.
+    pub fn warn_in_file(&mut self, file: &str, problem: Problem) {
+        self.warnings.push(self.in_data_file(file, problem));
+    }
+
+    fn in_data_file(&self, file: &str, problem: Problem) -> Problem {
+        match self.disk {
             Disk::Under(folder) => problem.in_file(folder.join(file).display()),
             _ => problem.in_file(file),
-        };
-        self.push(problem);
+        }
     }
 
     /// Whether so many faults have been reported that further ones are dropped. A game can then
@@ -87,6 +104,12 @@ impl<'a> Loader<'a> {
     /// Reads the data file that the value at `path` names, relative to the scenario, and keeps a
     /// copy for replays. A failure is reported, and gives `None`.
     pub fn read(&mut self, path: &str, file: &str) -> Option<Vec<u8>> {
+        self.try_read(file).map_err(|error| self.report(path, Problem::new(error.to_string()))).ok()
+    }
+
+    /// Like [`read`](Self::read), but a failure is the caller's to report, as when another data
+    /// file names this one.
+    pub fn try_read(&mut self, file: &str) -> Result<Vec<u8>> {
         let kept = self.files_used.get(file).or(self.source.files.get(file)).cloned();
         let bytes = match (kept, self.disk) {
             (Some(bytes), _) => Ok(bytes),
@@ -100,9 +123,7 @@ impl<'a> Loader<'a> {
             (None, _) => {
                 Err(Error::bad_input("the file does not come with the scenario").in_file(file))
             }
-        };
-        let bytes =
-            bytes.map_err(|error| self.report(path, Problem::new(error.to_string()))).ok()?;
+        }?;
         if !self.files_used.contains_key(file) {
             if self.files_used.values().map(Vec::len).sum::<usize>() + bytes.len() > DATA_BYTES_MAX
             {
@@ -110,12 +131,11 @@ impl<'a> Loader<'a> {
                     "the data files together are over the limit of {} MiB",
                     DATA_BYTES_MAX >> 20
                 );
-                self.report(path, Problem::new(message));
-                return None;
+                return Err(Error::bad_input(message));
             }
             self.files_used.insert(file.to_owned(), bytes.clone());
         }
-        Some(bytes)
+        Ok(bytes)
     }
 
     /// The folder of the scenario's file, for a path that is not data, such as a player's program.

@@ -43,6 +43,7 @@ struct Loaded {
     seed: Option<u64>,
     max_ticks: u64,
     sides: Vec<String>,
+    warnings: Vec<crate::Problem>,
 }
 
 impl Scenario {
@@ -74,6 +75,11 @@ impl Scenario {
     /// Whether its game has players.
     pub fn takes_inputs(&self) -> bool {
         self.0.game.takes_inputs()
+    }
+
+    /// What its game [found doubtful](Loader::warn) in it.
+    pub fn warnings(&self) -> &[crate::Problem] {
+        &self.0.warnings
     }
 
     /// What it was made from.
