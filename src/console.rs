@@ -42,6 +42,17 @@ impl Console {
             .map_err(Failure::of_output)
     }
 
+    /// A problem that is a result, with its line and caret.
+    pub(crate) fn problem(&mut self, problem: &Problem) -> Fallible {
+        let styled = render(problem);
+        let text = if self.has_colour {
+            styled
+        } else {
+            anstream::adapter::strip_str(&styled).to_string()
+        };
+        writeln!(self.out, "{text}").map_err(Failure::of_output)
+    }
+
     /// Aligned columns: the first to the left, the others to the right.
     pub(crate) fn table(&mut self, rows: &[Vec<String>]) -> Fallible {
         let width = |column: usize| {
@@ -129,11 +140,12 @@ fn render(problem: &Problem, level: Level) -> String {
 }
 
 pub(crate) fn problems_json(error: &Error) -> Vec<Value> {
-    let describe = |problem: &Problem| {
-        let (line, column) = problem.place.as_ref().map(|place| (place.line, place.column)).unzip();
-        json!({ "file": problem.file, "line": line, "column": column, "message": problem.message, "help": problem.help })
-    };
-    error.problems().iter().map(describe).collect()
+    error.problems().iter().map(problem_json).collect()
+}
+
+pub(crate) fn problem_json(problem: &Problem) -> Value {
+    let (line, column) = problem.place.as_ref().map(|place| (place.line, place.column)).unzip();
+    json!({ "file": problem.file, "line": line, "column": column, "message": problem.message, "help": problem.help })
 }
 
 pub(crate) fn hex(hash: u64) -> String {

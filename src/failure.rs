@@ -12,6 +12,16 @@ pub(crate) enum Status {
     BadInput = 2,
 }
 
+impl Status {
+    /// A verdict stands whether or not anyone reads about it.
+    pub(crate) fn despite_closed_pipe(self, printed: Fallible) -> Fallible<Self> {
+        match printed {
+            Ok(()) | Err(Failure::PipeClosed) => Ok(self),
+            Err(failure) => Err(failure),
+        }
+    }
+}
+
 impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
         Self::from(status as u8)

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -40,6 +40,13 @@ impl Draft {
         let Some((temporary, target)) = self.rename else { return Ok(()) };
         temporary.persist(target).map_err(|failure| cannot_write(&self.shown_as, &failure.error))
     }
+}
+
+/// Writes a whole file at once, unless it is one of `sources`.
+pub(crate) fn write(path: &Path, bytes: &[u8], sources: &[&Path]) -> Result<()> {
+    let (draft, mut file) = Draft::create(path, sources)?;
+    file.write_all(bytes).map_err(|cause| cannot_write(path, &cause))?;
+    draft.publish()
 }
 
 fn open(target: PathBuf) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {

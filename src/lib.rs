@@ -16,6 +16,7 @@ mod commands;
 mod console;
 #[path = "corewar/mod.rs"]
 mod corewar_commands;
+mod evidence;
 mod failure;
 mod files;
 mod options;
@@ -23,9 +24,12 @@ mod play;
 mod statistics;
 #[path = "stratego/mod.rs"]
 mod stratego_commands;
+mod testing;
 
 use std::process::ExitCode;
 
+#[doc(hidden)]
+pub use testing::CargoTest;
 pub use tickwright_battle as battle;
 pub use tickwright_core::*;
 pub use tickwright_corewar as corewar;

@@ -3,7 +3,7 @@
 use std::{ops::Range, path::PathBuf};
 
 use clap::{Args, value_parser};
-use tickwright_core::{Games, Problem, Result, Scenario};
+use tickwright_core::{Condition, Games, Goal, Problem, Result, Scenario, text};
 
 #[derive(Args)]
 pub(crate) struct Overrides {
@@ -36,15 +36,47 @@ impl ScenarioFile {
         data.chain([self.path.clone()]).collect()
     }
 
+    /// The arguments that have `command` run it again with `seed`.
+    pub(crate) fn arguments(&self, command: &str, seed: u64) -> Vec<String> {
+        let start = [
+            command.to_owned(),
+            crate::evidence::operand(&self.path),
+            "--seed".into(),
+            seed.to_string(),
+        ];
+        let overrides =
+            self.overrides.assignments.iter().flat_map(|set| ["--set".into(), set.clone()]);
+        start.into_iter().chain(overrides).collect()
+    }
+
     pub(crate) fn load(&self, games: &Games) -> Result<Scenario> {
         if tickwright_core::Replay::recognises(&self.path) {
-            let help = "replays are read by `verify` and `inspect`".to_owned();
+            let help = "replays are read by `verify`, `inspect`, `why` and `view`".to_owned();
             return Err(Problem::new("this is a replay, not a scenario")
                 .in_file(self.path.display())
                 .with_help(help)
                 .into());
         }
         games.load(&self.path, &self.overrides.list())
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Until {
+    /// What to look for at any tick, as in 'any(hp > max_hp)' [default: a panic]
+    #[arg(long, value_name = "COND", allow_hyphen_values = true)]
+    until: Option<String>,
+}
+
+impl Until {
+    pub(crate) fn text(&self) -> Option<&str> {
+        self.until.as_deref()
+    }
+
+    pub(crate) fn goal(&self, scenario: &Scenario) -> Result<Goal> {
+        let Some(text) = self.text() else { return Ok(Goal::Panics(None)) };
+        let condition = Condition::new(text, scenario);
+        condition.map(Goal::Holds).map_err(|error| error.in_file("--until"))
     }
 }
 
@@ -69,9 +101,7 @@ impl Threads {
 
 /// Reads `A..B`.
 pub(crate) fn seed_range(text: &str) -> Result<Range<u64>, String> {
-    let number = |text: &str| text.trim().replace('_', "").parse::<u64>().ok();
-    let range = text.split_once("..").and_then(|(start, end)| Some(number(start)?..number(end)?));
-    let range = range.ok_or("expected A..B, as in 0..100000")?;
+    let range = text::seed_range(text).ok_or("expected A..B, as in 0..100000")?;
     if range.is_empty() {
         Err("the range is empty: A..B starts at A and stops before B".to_owned())
     } else {

@@ -65,7 +65,11 @@ impl Check {
                 &self.overrides.list(),
             )
         } else {
-            games.load(path, &self.overrides.list())
+            let scenario = games.load(path, &self.overrides.list())?;
+            if scenario.has_expect() {
+                games.tests(&scenario, path)?;
+            }
+            Ok(scenario)
         }
     }
 }

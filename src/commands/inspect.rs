@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
-use tickwright_core::{EntityView, Games, Id, Level, Problem, Replay, Result, Snapshot};
+use tickwright_core::{EntityView, Fork, Games, Id, Level, Replay, Result, Snapshot};
 
+use super::explaining::{id_json, panic_json};
 use crate::{
     console::{BOLD, Console, counted, hex},
     failure::{Fallible, Status},
@@ -31,15 +32,13 @@ pub(super) struct Inspect {
 
 impl Inspect {
     pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
-        let mut replay = super::open_replay(games, &self.path)?;
+        let mut replay = super::open_for_seeking(games, &self.path)?;
         let state =
             self.state(games, &mut replay).map_err(|error| error.in_file(self.path.display()))?;
         let entities: Vec<EntityView> = match self.entity {
-            Some(id) => vec![
-                state
-                    .entity(id)
-                    .ok_or_else(|| no_such_entity(id, &state).in_file(self.path.display()))?,
-            ],
+            Some(id) => {
+                vec![state.require(id).map_err(|problem| problem.in_file(self.path.display()))?]
+            }
             None => state
                 .entities()
                 .filter(|entity| entity.id() != Id::WORLD || entity.fields().next().is_some())
@@ -57,6 +56,8 @@ impl Inspect {
                 "ticks": replay.ticks(),
                 "complete": replay.is_complete(),
                 "winner": outcome.and_then(|outcome| outcome.winner_among(&header.sides)),
+                "forks": Value::from_iter(header.forks.iter().map(fork_json)),
+                "panic": replay.panic().map(panic_json),
             });
             console.json_line(&Report { summary, entities: &entities })?;
             return Ok(Status::Done);
@@ -70,14 +71,23 @@ impl Inspect {
             .collect();
         let (game, name, seed, level) =
             (&header.game, &header.source.name, header.seed, header.level.name());
-        let ending = match outcome {
-            Some(outcome) => outcome.describe(&header.sides),
-            None => (if replay.is_complete() { "stopped early" } else { "cut short" }).to_owned(),
+        let ending = match (outcome, replay.panic()) {
+            (Some(outcome), _) => outcome.describe(&header.sides),
+            (None, Some(panic)) => panic.to_string(),
+            (None, None) => {
+                (if replay.is_complete() { "stopped early" } else { "cut short" }).to_owned()
+            }
         };
         console.line(format!(
             "{game} {name}{overrides}, seed {seed}, level {level}, {}: {ending}",
             counted(replay.ticks(), "tick")
         ))?;
+        for fork in &header.forks {
+            let seed = fork.seed.iter().map(|seed| format!(" --seed {seed}"));
+            let changes: String =
+                seed.chain(fork.pokes().map(|poke| format!(" --poke {poke}"))).collect();
+            console.line(format!("Forked from {} at tick {}{changes}", fork.parent, fork.tick))?;
+        }
         console.styled_line(BOLD, format!("Tick {}, hash {}", state.tick(), hex(state.hash())))?;
         entities.iter().try_for_each(|entity| self.print(entity, console))?;
         Ok(Status::Done)
@@ -116,23 +126,14 @@ impl Inspect {
     }
 }
 
-fn no_such_entity(id: Id, state: &Snapshot) -> Problem {
-    const LISTED_MAX: usize = 12;
-    let mut living: Vec<String> =
-        state.entities().take(LISTED_MAX + 1).map(|entity| entity.id().to_string()).collect();
-    if living.len() > LISTED_MAX {
-        living[LISTED_MAX] = format!("... ({} in all)", state.entities().count() - 1);
-    }
-    let problem = Problem::new(format!("there is no entity {id} at tick {}", state.tick()));
-    problem.with_help(format!(
-        "the entities then are {}; `--tick` chooses another time",
-        living.join(", ")
-    ))
-}
-
-/// A number, or the string `world`: what `--entity` takes.
-pub(super) fn id_json(id: Id) -> Value {
-    if id == Id::WORLD { id.to_string().into() } else { id.number().into() }
+fn fork_json(fork: &Fork) -> Value {
+    json!({
+        "parent": fork.parent,
+        "tick": fork.tick,
+        "parent_hash": hex(fork.parent_hash),
+        "seed": fork.seed,
+        "pokes": Value::from_iter(fork.pokes()),
+    })
 }
 
 #[derive(Serialize)]

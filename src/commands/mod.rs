@@ -1,13 +1,22 @@
 //! The commands that work for every game. None of them knows a game by name.
 
+mod audit;
 mod bench;
 mod check;
-mod inputs;
+mod diff;
+mod explaining;
+mod find;
+mod fork;
 mod inspect;
+mod playing;
 mod run;
+mod shrink;
+mod subject;
 mod sweep;
+mod test;
 mod verify;
 mod view;
+mod why;
 
 use std::path::{Path, PathBuf};
 
@@ -18,6 +27,7 @@ use tickwright_core::{Games, Replay, Result, RunResult, Scenario};
 pub(crate) use self::{
     run::{pick_seed, random_seed},
     sweep::progress_bar,
+    verify::verdict_lines,
 };
 use crate::{
     console::{self, Console, counted, hex},
@@ -51,6 +61,13 @@ enum Command {
     Sweep(sweep::Sweep),
     Bench(bench::Bench),
     Play(crate::play::Play),
+    Test(test::Test),
+    Why(why::Why),
+    Diff(diff::Diff),
+    Fork(fork::Fork),
+    Find(find::Find),
+    Shrink(shrink::Shrink),
+    Audit(audit::Audit),
     Corewar(corewar_commands::Corewar),
     Pmars(corewar_commands::pmars::Pmars),
     Stratego(crate::stratego_commands::Stratego),
@@ -68,6 +85,13 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::Sweep(command) => command.execute(games, console),
         Command::Bench(command) => command.execute(games, console),
         Command::Play(command) => command.execute(games, console),
+        Command::Test(command) => command.execute(games, console),
+        Command::Why(command) => command.execute(games, console),
+        Command::Diff(command) => command.execute(games, console),
+        Command::Fork(command) => command.execute(games, console),
+        Command::Find(command) => command.execute(games, console),
+        Command::Shrink(command) => command.execute(games, console),
+        Command::Audit(command) => command.execute(games, console),
         Command::Corewar(command) => command.execute(console),
         Command::Pmars(command) => command.execute(json),
         Command::Stratego(command) => command.execute(console),
@@ -104,8 +128,20 @@ pub(crate) fn each_file(
 
 /// Opens a replay, and refuses it if any part is damaged.
 pub(crate) fn open_replay(games: &Games, path: &Path) -> Result<Replay> {
+    open(games, path, true)
+}
+
+/// Opens a replay to look at a few ticks. Of a large one, only the parts that are read are checked.
+pub(crate) fn open_for_seeking(games: &Games, path: &Path) -> Result<Replay> {
+    const CHECKED_BYTES_MAX: u64 = 4 << 20;
+    open(games, path, path.metadata().is_ok_and(|file| file.len() <= CHECKED_BYTES_MAX))
+}
+
+fn open(games: &Games, path: &Path, checks_all: bool) -> Result<Replay> {
     let mut replay = Replay::open(path)?.shown_by(games);
-    replay.check().map_err(|error| error.in_file(path.display()))?;
+    if checks_all {
+        replay.check().map_err(|error| error.in_file(path.display()))?;
+    }
     if !replay.is_complete() {
         let kept = counted(replay.ticks(), "whole tick");
         console::note(format!("warning: {} was cut short; it holds {kept}", path.display()));
@@ -131,13 +167,18 @@ pub(crate) fn scenario_of(
 /// One run, as `run --json` and `sweep --out` give it.
 pub(crate) fn run_json(scenario: &Scenario, run: &RunResult) -> Value {
     let outcome = run.outcome.as_ref();
-    json!({
+    let unfinished = if run.panic.is_some() { "panic" } else { "stopped early" };
+    let mut value = json!({
         "game": scenario.game_name(),
         "seed": run.seed,
         "ticks": run.ticks,
         "winner": outcome.and_then(|outcome| outcome.winner_among(scenario.sides())),
-        "reason": outcome.map_or("stopped early", |outcome| &outcome.reason),
+        "reason": outcome.map_or(unfinished, |outcome| &outcome.reason),
         "hash": hex(run.hash),
         "metrics": Value::from_iter(run.metrics.iter().map(|(name, value)| (name.as_str(), json!(value)))),
-    })
+    });
+    if let Some(panic) = &run.panic {
+        value["panic"] = explaining::panic_json(panic);
+    }
+    value
 }

@@ -6,18 +6,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clap::{
-    Args,
-    builder::{PossibleValuesParser, TypedValueParser},
-};
-use tickwright_core::{
-    Games, Level, Problem, Recorder, RunResult, Scenario, Simulation, Snapshot, Tracking,
-};
+use clap::Args;
+use tickwright_core::{Games, Recorder, RunResult, Simulation, Trial};
 
-use super::inputs::InputsFile;
+use super::playing::{Playing, print_result, read_inputs};
 use crate::{
-    console::{self, BOLD, Console, counted, hex},
-    failure::{Failure, Fallible, Status},
+    console::{self, Console},
+    evidence::{self, FAILURES_FOLDER, Program},
+    failure::{Fallible, Status},
     files::Draft,
     options::{ScenarioFile, Threads},
 };
@@ -35,106 +31,44 @@ pub(super) struct Run {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Stop after this many ticks
-    #[arg(long, value_name = "N")]
-    ticks: Option<u64>,
-
-    /// Tell what happens in each tick (with --json, on standard error)
-    #[arg(long)]
-    log: bool,
-
     /// Write a replay as the run goes
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
 
-    /// What the replay holds: every change with its cause, or only inputs and hashes
-    #[arg(long, requires = "record", default_value = "full", value_parser = level())]
-    level: Level,
-
-    /// Take the players' inputs from a file, one a line, and stop after the last
-    #[arg(long, value_name = "FILE")]
-    inputs: Option<PathBuf>,
+    #[command(flatten)]
+    playing: Playing,
 
     #[command(flatten)]
     threads: Threads,
 }
 
-fn level() -> impl TypedValueParser<Value = Level> {
-    let names = PossibleValuesParser::new([Level::Full.name(), Level::Inputs.name()]);
-    names.map(|name| if name == Level::Full.name() { Level::Full } else { Level::Inputs })
-}
-
 impl Run {
     pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
         let scenario = self.scenario.load(games)?;
-        let mut inputs = self.inputs.as_deref().map(InputsFile::read).transpose()?;
-        if let Some(path) = self.inputs.as_ref().filter(|_| !scenario.takes_inputs()) {
-            return Err(Problem::new(format!("{} takes no inputs", scenario.game_name()))
-                .in_file(path.display())
-                .into());
-        }
-        let seed = self.seed.or(scenario.seed()).unwrap_or_else(pick_seed);
-        let result =
-            self.threads.install(|| self.simulate(&scenario, seed, inputs.as_mut(), console))??;
-        if let Some(unused) =
-            inputs.map(|inputs| inputs.unused() as u64).filter(|&unused| unused > 0)
-        {
-            console::note(format!(
-                "warning: the run ended with {} unused",
-                counted(unused, "input")
-            ));
-        }
-        print_result(&scenario, &result, console)?;
-        Ok(Status::Done)
+        let inputs = read_inputs(self.playing.inputs.as_deref(), &scenario)?;
+        let mut trial =
+            Trial::new(&scenario, self.seed.or(scenario.seed()).unwrap_or_else(pick_seed));
+        trial.inputs = inputs;
+        let result = self.threads.install(|| self.simulate(&trial, console))??;
+        let Some(panic) = &result.panic else {
+            return print_result(&scenario, &result, console).map(|()| Status::Done);
+        };
+        console::report(&(**panic).clone().into());
+        trial.last_tick = panic.tick;
+        self.threads.install(|| self.leave_evidence(&trial))?;
+        let _ = print_result(&scenario, &result, console);
+        Ok(Status::CheckFailed)
     }
 
-    fn simulate(
-        &self,
-        scenario: &Scenario,
-        seed: u64,
-        mut inputs: Option<&mut InputsFile>,
-        console: &mut Console,
-    ) -> Fallible<RunResult> {
-        let mut simulation = Simulation::new(scenario, seed)?;
-        let mut logged = self.log.then(|| simulation.snapshot()).transpose()?;
-        if self.log {
-            simulation.set_tracking(Tracking::Causes);
-        }
-        let mut recording = self
-            .record
-            .as_deref()
-            .map(|path| self.start_recording(&mut simulation, path))
-            .transpose()?;
-
-        let mut step = || -> Fallible<bool> {
-            let stepped = match &mut inputs {
-                _ if self.ticks == Some(simulation.tick()) => false,
-                Some(inputs) => inputs.step(&mut simulation)?,
-                None => simulation.step()?,
-            };
-            if stepped && let Some((recorder, path)) = &mut recording {
-                recorder.record(&simulation).map_err(|error| error.in_file(path.display()))?;
-            }
-            if stepped && let Some(state) = &mut logged {
-                match log_tick(&simulation, state, console) {
-                    // The replay is still wanted when the log is not.
-                    Err(Failure::PipeClosed) if recording.is_some() => logged = None,
-                    printed => printed?,
-                }
-            }
-            Ok(stepped)
+    fn simulate(&self, trial: &Trial, console: &mut Console) -> Fallible<RunResult> {
+        let mut simulation = match Simulation::new(&trial.scenario, trial.seed) {
+            Ok(simulation) => simulation,
+            Err(error) => return error.panic().map(RunResult::of_panic).ok_or(error.into()),
         };
-        let mut ended = step();
-        while let Ok(true) = ended {
-            ended = step();
-        }
-        // A run that an illegal input stopped still leaves a whole replay.
-        let finished = recording.map(|(recorder, path)| {
-            recorder.finish(&simulation).map_err(|error| error.in_file(path.display()))
-        });
-        ended?;
-        finished.transpose()?;
-        Ok(RunResult::of(&simulation))
+        let recording =
+            self.record.as_deref().map(|path| self.start_recording(&mut simulation, path));
+        let (inputs, recording) = (trial.inputs.clone(), recording.transpose()?);
+        self.playing.play(&mut simulation, inputs, Simulation::step, recording, console)
     }
 
     /// An older file of that name is replaced only once the new one opens as a replay.
@@ -145,12 +79,36 @@ impl Run {
     ) -> Fallible<(Recorder<File>, &'a Path)> {
         let sources = self.scenario.sources(simulation.scenario());
         let sources: Vec<&Path> =
-            sources.iter().chain(&self.inputs).map(PathBuf::as_path).collect();
+            sources.iter().chain(&self.playing.inputs).map(PathBuf::as_path).collect();
         let (draft, file) = Draft::create(path, &sources)?;
-        let recorder = Recorder::start(simulation, self.level, file)
+        let recorder = Recorder::start(simulation, self.playing.level, file)
             .map_err(|error| error.in_file(path.display()))?;
         draft.publish()?;
         Ok((recorder, path))
+    }
+
+    /// A run that was not being recorded is run again for its replay.
+    fn leave_evidence(&self, trial: &Trial) {
+        let program = Program::invoked();
+        let name = format!("{}.seed-{}", evidence::stem(&self.scenario.path), trial.seed);
+        let replay = match &self.record {
+            _ if trial.last_tick == 0 => Ok(None),
+            Some(path) => Ok(Some(path.clone())),
+            None => evidence::leave_replay(trial, Path::new(FAILURES_FOLDER), &name).map(Some),
+        };
+        let mut again = self.scenario.arguments("run", trial.seed);
+        again.extend(
+            self.playing
+                .inputs
+                .iter()
+                .flat_map(|path| ["--inputs".into(), evidence::operand(path)]),
+        );
+        console::note(format!("To reproduce it: {}", program.command(&again)));
+        match replay {
+            Ok(Some(path)) => evidence::tell_of_panic(&program, &path),
+            Ok(None) => {}
+            Err(error) => console::report(&error),
+        }
     }
 }
 
@@ -169,36 +127,4 @@ pub(crate) fn pick_seed() -> u64 {
     let command = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
     console::note(format!("Picked seed {seed}. To repeat this run: {command}"));
     seed
-}
-
-fn log_tick(simulation: &Simulation, state: &mut Snapshot, console: &mut Console) -> Fallible {
-    let record = simulation.last_tick();
-    let inputs =
-        record.inputs().iter().map(|(seat, input)| format!("seat {} plays {input}", seat.0));
-    let lines = inputs
-        .chain(simulation.scenario().narrate(state, &record)?)
-        .map(|line| format!("  {line}"));
-    let heading = format!("Tick {}", record.tick());
-    if console.json {
-        [heading].into_iter().chain(lines).for_each(console::note);
-    } else {
-        console.styled_line(BOLD, heading)?;
-        lines.into_iter().try_for_each(|line| console.line(line))?;
-        console.flush()?;
-    }
-    Ok(state.advance(&record)?)
-}
-
-fn print_result(scenario: &Scenario, result: &RunResult, console: &mut Console) -> Fallible {
-    if console.json {
-        return console.json_line(&super::run_json(scenario, result));
-    }
-    let ending = result
-        .outcome
-        .as_ref()
-        .map_or("stopped early".to_owned(), |outcome| outcome.describe(scenario.sides()));
-    console.styled_line(BOLD, format!("After {}: {ending}", counted(result.ticks, "tick")))?;
-    console.line(format!("  seed: {}", result.seed))?;
-    console.line(format!("  hash: {}", hex(result.hash)))?;
-    result.metrics.iter().try_for_each(|(name, value)| console.line(format!("  {name}: {value}")))
 }

@@ -14,6 +14,7 @@ use tickwright_core::{Games, RunResult, Scenario, Tally};
 
 use crate::{
     console::{self, Console, counted, hex},
+    evidence::Program,
     failure::{Failure, Fallible, Status},
     files::{Draft, cannot_write},
     options::{ScenarioFile, Threads, seed_range},
@@ -46,14 +47,21 @@ impl Sweep {
         let scenario = self.scenario.load(games)?;
         let started = Instant::now();
         let tally = self.sweep(&scenario)?;
-        if console.json {
-            console.json_line(&tally_json(&scenario, &tally))?;
-        } else {
-            print_tally(&scenario, &tally, console)?;
-            console.flush()?;
-            console::note(format!("{} in {:.2?}", counted(tally.runs, "run"), started.elapsed()));
-        }
-        Ok(Status::Done)
+        let printed = match console.json {
+            true => console.json_line(&tally_json(&scenario, &tally)),
+            false => {
+                print_tally(&scenario, &tally, console).and_then(|()| console.flush()).map(|()| {
+                    console::note(format!(
+                        "{} in {:.2?}",
+                        counted(tally.runs, "run"),
+                        started.elapsed()
+                    ))
+                })
+            }
+        };
+        report_panics(&self.scenario, &tally);
+        if tally.panics > 0 { Status::CheckFailed } else { Status::Done }
+            .despite_closed_pipe(printed)
     }
 
     fn sweep(&self, scenario: &Scenario) -> Fallible<Tally> {
@@ -90,6 +98,20 @@ impl Sweep {
     }
 }
 
+/// Names the first seeds that panicked, and how to meet the lowest again.
+pub(super) fn report_panics(file: &ScenarioFile, tally: &Tally) {
+    let Some(first) = tally.first_panics.first() else { return };
+    tally
+        .first_panics
+        .iter()
+        .for_each(|panic| console::note(format!("seed {}: {panic}", panic.seed)));
+    let command = Program::invoked().command(&file.arguments("run", first.seed));
+    console::note(format!(
+        "{} panicked. To reproduce the first: {command}",
+        counted(tally.panics, "run")
+    ));
+}
+
 /// Drawn on standard error, and only if that is a terminal.
 pub(crate) fn progress_bar(total: u64, unit: &str) -> ProgressBar {
     let template = format!("{{wide_bar}} {{human_pos}} of {{human_len}} {unit}, {{eta}} left");
@@ -115,7 +137,8 @@ fn print_tally(scenario: &Scenario, tally: &Tally, console: &mut Console) -> Fal
         .iter()
         .map(String::as_str)
         .zip(tally.wins.iter().copied())
-        .chain([("(draw)", tally.draws)]);
+        .chain([("(draw)", tally.draws)])
+        .chain((tally.panics > 0).then_some(("(panic)", tally.panics)));
     let heading = ["Winner", "Runs", "Rate", "95% interval"].map(str::to_owned).to_vec();
     console.table(&[heading].into_iter().chain(results.map(row)).collect::<Vec<_>>())?;
     let Spread { mean, deviation, margin } =
@@ -141,6 +164,8 @@ fn tally_json(scenario: &Scenario, tally: &Tally) -> Value {
         "runs": tally.runs,
         "wins": by_side(&|wins| wins.into()),
         "draws": tally.draws,
+        "panics": tally.panics,
+        "first_panics": Value::from_iter(tally.first_panics.iter().map(super::explaining::panic_json)),
         "mean_ticks": ticks.mean,
         "sd_ticks": ticks.deviation,
         "win_intervals": by_side(&|wins| json!(rate_interval(wins, tally.runs))),

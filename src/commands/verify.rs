@@ -4,14 +4,18 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
-use tickwright_core::{Difference, Divergence, Games, Level, Problem, Replay, Result, Verdict};
+use tickwright_core::{Divergence, Games, Level, Problem, Replay, Result, Verdict};
 
-use super::inspect::id_json;
+use super::explaining::{
+    contrast_lines, contrasts_json, difference_json, panic_json, print_indented, subject,
+};
 use crate::{
     console::{self, Console, counted, hex},
     failure::{Fallible, Status},
     options::{Overrides, Threads},
 };
+
+const KEYS: [&str; 2] = ["recorded", "now"];
 
 /// Run replays again, and name the first tick and field that differ
 #[derive(Args)]
@@ -34,11 +38,7 @@ impl Verify {
             let file = path.display().to_string();
             match self.verify(games, path) {
                 Ok((replay, verdict)) => {
-                    *status = if verdict.divergence.is_some() {
-                        Status::CheckFailed
-                    } else {
-                        Status::Done
-                    };
+                    *status = if !is_ok(&verdict) { Status::CheckFailed } else { Status::Done };
                     match console.json {
                         true => console.json_line(&verdict_json(&file, &replay, &verdict)),
                         false => print_verdict(&file, &replay, &verdict, console),
@@ -76,52 +76,73 @@ impl Verify {
     }
 }
 
+fn is_ok(verdict: &Verdict) -> bool {
+    verdict.divergence.is_none() && verdict.panic.is_none()
+}
+
 fn print_verdict(
     file: &str,
     replay: &Replay,
     verdict: &Verdict,
     console: &mut Console,
 ) -> Fallible {
+    let lines = verdict_lines(replay, verdict);
+    console.line(format!("{file}: {}", lines[0]))?;
+    print_indented(&lines[1..], console)
+}
+
+/// The verdict, and then what explains it.
+pub(crate) fn verdict_lines(replay: &Replay, verdict: &Verdict) -> Vec<String> {
     let Some(divergence) = &verdict.divergence else {
-        let cut = if replay.is_complete() { "" } else { " (cut short)" };
-        return console.line(format!("{file}: ok, {}{cut}", counted(replay.ticks(), "tick")));
+        let (ticks, cut) = (counted(replay.ticks(), "tick"), !replay.is_complete());
+        return vec![match (&verdict.panic, replay.panic()) {
+            (Some(panic), _) => format!("still ends in a {panic}"),
+            (None, Some(_)) => format!("ok, {ticks}; the panic that ended it does not come again"),
+            (None, None) => format!("ok, {ticks}{}", if cut { " (cut short)" } else { "" }),
+        }];
     };
-    console.line(format!("{file}: {divergence}"))?;
-    for Difference { entity, name, field, left, right, .. } in divergence.differences.iter().skip(1)
-    {
-        console
-            .line(format!("  also {name} #{entity}, `{field}` was {left}, and is now {right}"))?;
-    }
+    let mut lines = vec![divergence.to_string()];
+    lines.extend(
+        divergence
+            .differences
+            .iter()
+            .skip(1)
+            .map(|one| format!("also {} was {}, and is now {}", subject(one), one.left, one.right)),
+    );
+    lines.extend(verdict.panic.iter().map(ToString::to_string));
+    lines.extend(contrast_lines(&divergence.causes, KEYS));
     let header = replay.header();
     if divergence.differences.is_empty() && header.level == Level::Inputs {
-        console.line("  only a replay of level `full` can name the entity and the field")?;
+        lines.push("only a replay of level `full` can name the entity and the field".to_owned());
     }
     if header.rules_version != verdict.rules_version {
         let (game, then, now) = (&header.game, header.rules_version, verdict.rules_version);
-        console.line(format!(
-            "  it was recorded under {game} rules version {then}, and this build has version {now}"
-        ))?;
+        lines.push(format!(
+            "it was recorded under {game} rules version {then}, and this build has version {now}"
+        ));
     }
-    Ok(())
+    lines
 }
 
 fn verdict_json(file: &str, replay: &Replay, verdict: &Verdict) -> Value {
     json!({
         "file": file,
-        "ok": verdict.divergence.is_none(),
+        "ok": is_ok(verdict),
         "ticks": replay.ticks(),
         "complete": replay.is_complete(),
         "divergence": verdict.divergence.as_ref().map(divergence_json),
+        "panic": verdict.panic.as_ref().map(panic_json),
         "errors": [],
         "rules_version": { "recorded": replay.header().rules_version, "now": verdict.rules_version },
     })
 }
 
 fn divergence_json(divergence: &Divergence) -> Value {
-    let describe = |Difference { entity, name, field, left, right, .. }: &Difference| json!({ "entity": id_json(*entity), "name": name, "field": field, "recorded": left, "now": right });
+    let describe = |difference| difference_json(difference, KEYS);
     let hashes = || json!({ "entity": null, "name": null, "field": null, "recorded": hex(divergence.recorded_hash), "now": hex(divergence.hash) });
     let mut value = divergence.differences.first().map_or_else(hashes, describe);
     value["tick"] = divergence.tick.into();
     value["differences"] = divergence.differences.iter().map(describe).collect();
+    value["causes"] = contrasts_json(&divergence.causes, KEYS);
     value
 }

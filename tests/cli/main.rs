@@ -1,7 +1,13 @@
 //! The real binary, run as a user runs it.
 
+mod audits;
+mod forks;
 mod own_game;
+mod panics;
 mod replays;
 mod runs;
 mod sandbox;
+mod searches;
 mod sweeps;
+mod testing;
+mod why;

@@ -1,32 +1,11 @@
 //! examples/nim.rs, a game from outside, under the generic commands.
 
-use std::{
-    env::consts::EXE_SUFFIX,
-    path::{Path, PathBuf},
-    process::Command,
-    sync::LazyLock,
-};
-
 use serde_json::json;
 
 use crate::sandbox::{Sandbox, assert_has, repository};
 
-/// `cargo test` builds the examples, unless it is asked for one test target only.
-static NIM: LazyLock<PathBuf> = LazyLock::new(|| {
-    let program = Path::new(env!("CARGO_BIN_EXE_tickwright"))
-        .with_file_name(format!("examples/nim{EXE_SUFFIX}"));
-    if !program.exists() {
-        let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
-        let built = Command::new(env!("CARGO"))
-            .args(["build", "--example", "nim", "--profile", profile])
-            .status();
-        assert!(built.unwrap().success());
-    }
-    program
-});
-
 fn nim() -> Sandbox {
-    let sandbox = Sandbox::for_program(NIM.clone());
+    let sandbox = Sandbox::for_example("nim");
     sandbox.write("nim.ron", std::fs::read(repository("examples/nim.ron")).unwrap());
     sandbox
 }

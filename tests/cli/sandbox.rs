@@ -34,6 +34,32 @@ impl Sandbox {
         sandbox
     }
 
+    /// With copies of the repository's scenarios/ and replays/, and the warriors that those name.
+    pub fn with_checkout() -> Self {
+        let sandbox = Self::for_program(env!("CARGO_BIN_EXE_tickwright").into());
+        for folder in ["scenarios", "replays", "engine/corewar/warriors"] {
+            for entry in walkdir::WalkDir::new(repository(folder)).into_iter().map(Result::unwrap) {
+                let name = entry.path().strip_prefix(repository("")).unwrap().to_str().unwrap();
+                if entry.file_type().is_file() {
+                    sandbox.write(name, fs::read(entry.path()).unwrap());
+                }
+            }
+        }
+        sandbox
+    }
+
+    /// `cargo test` builds the examples, unless it is asked for one test target only.
+    pub fn for_example(name: &str) -> Self {
+        let program = Path::new(env!("CARGO_BIN_EXE_tickwright"))
+            .with_file_name(format!("examples/{name}{}", std::env::consts::EXE_SUFFIX));
+        if !program.exists() {
+            let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
+            let arguments = ["build", "--example", name, "--profile", profile];
+            assert!(Command::new(env!("CARGO")).args(arguments).status().unwrap().success());
+        }
+        Self::for_program(program)
+    }
+
     pub fn for_program(program: PathBuf) -> Self {
         Self { folder: tempfile::tempdir().unwrap(), program }
     }
@@ -47,7 +73,12 @@ impl Sandbox {
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).with_file_name("")).unwrap();
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
     }
 
     /// `line` is split as a shell would split it.
@@ -56,7 +87,9 @@ impl Sandbox {
         command
             .args(shlex::split(line).unwrap())
             .current_dir(&self.folder)
-            .env_remove("CLICOLOR_FORCE");
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("GITHUB_ACTIONS")
+            .env_remove("RUST_BACKTRACE");
         command
     }
 
@@ -72,6 +105,21 @@ impl Sandbox {
         };
         assert_eq!(ran.status, status, "{line}: {ran:?}");
         ran
+    }
+
+    /// Runs a command as it was printed, with the program's own name before it.
+    #[track_caller]
+    pub fn paste(&self, status: i32, printed: &str) -> Ran {
+        let words = shlex::split(printed).unwrap();
+        assert_eq!(Path::new(&words[0]), self.program);
+        self.run(status, &shlex::try_join(words[1..].iter().map(String::as_str)).unwrap())
+    }
+
+    /// Every JSON object that a command prints.
+    #[track_caller]
+    pub fn json_lines(&self, status: i32, line: &str) -> Vec<Value> {
+        let out = self.run(status, &format!("{line} --json")).out;
+        out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     /// The one JSON object that a command prints.

@@ -128,11 +128,19 @@ impl<D: Send + Sync + 'static> Diffs<D> {
     }
 }
 
-/// Shows the diffs of one type that wait in a world.
-pub(crate) type Queue = fn(&World, &mut dyn FnMut(Cause, &dyn Debug));
+/// Reaches the diffs of one type that wait in a world.
+pub(crate) struct Queue {
+    pub(crate) show: fn(&World, Viewer),
+    pub(crate) clear: fn(&mut World),
+}
+
+type Viewer<'a> = &'a mut dyn FnMut(Cause, &dyn Debug);
 
 impl<D: Debug + Send + Sync + 'static> Diffs<D> {
-    pub(crate) fn show_queued(world: &World, visit: &mut dyn FnMut(Cause, &dyn Debug)) {
+    pub(crate) const QUEUE: Queue =
+        Queue { show: Self::show_queued, clear: |world| world.resource_mut::<Self>().clear() };
+
+    fn show_queued(world: &World, visit: Viewer) {
         let Self { batches, open, .. } = world.resource();
         for batch in &batches[..=*open] {
             for (position, (_, diff)) in batch.diffs.iter().enumerate() {

@@ -159,9 +159,14 @@ impl Ledger {
         !(self.removals.is_empty() && self.reshapes.is_empty())
     }
 
-    /// The first entity that this tick has asked to remove.
-    pub(crate) fn first_removal(&self) -> Option<Id> {
-        self.removals.first().map(|(id, _)| *id)
+    /// The entities that this tick has asked to remove.
+    pub(crate) fn removals(&self) -> impl Iterator<Item = Id> {
+        self.removals.iter().map(|(id, _)| *id)
+    }
+
+    /// Whether this tick has asked to spawn or reshape any.
+    pub(crate) fn has_reshapes(&self) -> bool {
+        !self.reshapes.is_empty()
     }
 
     /// Carries out the tick's spawns and reshapes, and then its removals.

@@ -83,6 +83,7 @@
 //! # Ok::<(), tickwright_core::Error>(())
 //! ```
 
+mod audit;
 mod books;
 mod codec;
 mod condition;
@@ -92,12 +93,14 @@ mod dice;
 mod diffs;
 mod directory;
 mod error;
+mod expect;
 mod explain;
 mod fork;
 pub mod frame;
 mod game;
 mod hash;
 mod id;
+mod inputs_file;
 mod journal;
 mod ledger;
 mod narrate;
@@ -107,13 +110,16 @@ mod rules;
 mod scenario;
 mod setup;
 mod shortcuts;
+mod shrink;
 mod simulation;
 mod state;
 mod sweep;
 pub mod text;
 mod tick;
 mod timeline;
+mod trial;
 
+pub use audit::{Audit, Finding, Probe};
 pub use bevy_ecs;
 pub use books::Tracking;
 pub use condition::{Condition, Evidence};
@@ -121,10 +127,12 @@ pub use controller::{Controller, Inputs, NoInput, Seat};
 pub use dice::{Dice, Skill};
 pub use diffs::{Action, Batch, Cause, Diffs};
 pub use error::{Error, ErrorKind, Place, Problem, Result};
+pub use expect::{Breach, Test, TestResult};
 pub use explain::{Contrast, Effect, Explanation, Link, Reason, Workings};
 pub use fork::Fork;
 pub use game::{Game, Outcome};
 pub use id::{Id, Identity, SpawnKey};
+pub use inputs_file::InputsFile;
 pub use journal::{Change, Deed, Roll, TickRecord};
 pub use ledger::Ledger;
 pub use panic::Panic;
@@ -132,6 +140,7 @@ pub use replay::{Divergence, Header, Level, Recorder, Replay, Verdict};
 pub use rules::Rules;
 pub use scenario::{Games, Loader, Scenario, Source};
 pub use setup::Setup;
+pub use shrink::{Progress, Shrink, Shrunk};
 pub use simulation::Simulation;
 #[doc(hidden)]
 pub use state::Field;
@@ -139,9 +148,10 @@ pub use state::{
     Difference, EntityView, FieldInfo, Kind, List, Scalar, Schema, Shown, Slot, Snapshot, State,
     Value,
 };
-pub use sweep::{RunResult, Sweep, Tally};
+pub use sweep::{RunResult, Search, Sweep, Tally};
 pub use tick::{Stage, Tick};
 pub use timeline::Timeline;
+pub use trial::{Goal, Trial};
 
 /// What a game's rules are written with, bevy's part included.
 pub mod prelude {

@@ -82,7 +82,7 @@ impl Rules {
 
     /// Adds the resource [`Diffs<D>`]. An audit compares two runs' diffs as `Debug` writes them.
     pub fn diffs<D: Debug + Send + Sync + 'static>(&mut self) -> &mut Self {
-        self.queues.push(Diffs::<D>::show_queued);
+        self.queues.push(Diffs::<D>::QUEUE);
         self.scratch(Diffs::<D>::default())
     }
 

@@ -1,6 +1,6 @@
 //! Reading text as people save it, and helping with what they mistype.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{fs::File, io::Read, ops::Range, path::Path};
 
 use crate::{Error, Result};
 
@@ -35,6 +35,12 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
         return Err(Error::bad_input("this is a binary file, not text"));
     }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Reads `A..B`, which may be empty.
+pub fn seed_range(text: &str) -> Option<Range<u64>> {
+    let number = |text: &str| text.trim().replace('_', "").parse::<u64>().ok();
+    text.split_once("..").and_then(|(start, end)| Some(number(start)?..number(end)?))
 }
 
 /// Advice for a name that is not among `known`: the nearest one, or else what there is.

@@ -7,6 +7,7 @@
 //! ```
 
 mod files;
+mod jumps;
 mod runs;
 mod vectors;
 
@@ -32,6 +33,12 @@ pub enum Check {
     Threads,
     /// At each tick, a new world restored from a snapshot saves the same bytes, and steps alike.
     Restore,
+    /// A new world restored once, in mid-action, runs to the end as the original does.
+    Rejoin,
+    /// Jumping back and forth in a recording lands on the states of straight playback.
+    Scrub,
+    /// Dropping the game's caches changes nothing, and the engine's agree with the state.
+    Caches,
     /// Shuffling the entities' storage before each tick changes nothing.
     Scramble,
     /// A change to any field changes the hash, and a planted change is found at its own tick.
@@ -48,6 +55,9 @@ impl Check {
         Self::Golden,
         Self::Threads,
         Self::Restore,
+        Self::Rejoin,
+        Self::Scrub,
+        Self::Caches,
         Self::Scramble,
         Self::Sensitivity,
         Self::Damage,
@@ -139,6 +149,9 @@ impl Suite {
             Check::Twice => self.each_seed(runs::twice),
             Check::Threads => self.each_seed(runs::threads),
             Check::Restore => self.each_seed(runs::restore),
+            Check::Rejoin => self.each_seed(jumps::rejoin),
+            Check::Scrub => self.each_seed(jumps::scrub),
+            Check::Caches => self.each_seed(jumps::caches),
             Check::Scramble => self.each_seed(runs::scramble),
             Check::Sensitivity => self.each_seed(runs::sensitivity),
             Check::Damage => self.each_seed(files::damage),

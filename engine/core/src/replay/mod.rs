@@ -13,6 +13,7 @@ mod why;
 pub use reader::Replay;
 pub use recorder::Recorder;
 use serde::{Deserialize, Serialize};
+pub(crate) use verify::{DIFFERENCES_MAX, describe};
 pub use verify::{Divergence, Verdict};
 
 use crate::{FieldInfo, Fork, Outcome, Panic, Source};

@@ -165,6 +165,6 @@ impl Replay {
     }
 }
 
-pub(super) fn describe(outcome: Option<&Outcome>, sides: &[String]) -> Shown {
+pub(crate) fn describe(outcome: Option<&Outcome>, sides: &[String]) -> Shown {
     Shown::Text(outcome.map_or_else(|| "undecided".to_owned(), |outcome| outcome.describe(sides)))
 }

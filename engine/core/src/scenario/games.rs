@@ -8,7 +8,7 @@ use std::{
 
 use bevy_ecs::world::World;
 
-use super::{Loaded, Loader, Scenario, Source, loader::Disk, reading};
+use super::{Loaded, Loader, Scenario, Source, expect, loader::Disk, reading};
 use crate::{
     Deed, Game, Id, Link, NoInput, Result, Rules, Setup, Shown, Snapshot,
     controller::{AnyPlayers, Players},
@@ -188,15 +188,25 @@ impl Games {
         let (seed, max_ticks) = reading::common_fields(&mut loader);
         let game = registration.and_then(|registration| (registration.load)(&mut loader));
         let warnings = std::mem::take(&mut loader.warnings);
+        let sides = game.as_ref().map(|game| game.sides());
+        // A test's `set` may rename the sides that another test expects.
+        let is_as_written = overrides.is_empty() && !matches!(disk, Disk::NamedIn(_));
+        let cases = (sides.as_ref().filter(|_| is_as_written))
+            .map_or_else(Vec::new, |sides| expect::cases(&mut loader, sides));
+        let text = std::mem::take(&mut loader.text);
         let (game, source) = loader.finish(game)?;
+        let spliced = (!source.overrides.is_empty()).then_some(text);
+        let sides = sides.unwrap_or_default();
         let max_ticks = max_ticks.unwrap_or_else(|| game.default_max_ticks());
         Ok(Scenario(Arc::new(Loaded {
-            sides: game.sides(),
-            warnings,
+            sides,
             game,
             source,
             seed,
             max_ticks,
+            warnings,
+            spliced,
+            cases,
         })))
     }
 

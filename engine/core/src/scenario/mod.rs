@@ -1,11 +1,13 @@
 //! Scenarios: RON files whose root names their game.
 
 mod drawing;
+mod expect;
 mod games;
 mod loader;
 mod outline;
 mod overrides;
 mod reading;
+mod tree;
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
@@ -13,8 +15,9 @@ pub(crate) use games::AnyGame;
 pub use games::Games;
 pub use loader::Loader;
 use serde::{Deserialize, Serialize};
+pub(crate) use tree::Tree;
 
-use crate::{Game, Result, Snapshot, TickRecord};
+use crate::{Game, Result, Snapshot, TickRecord, expect::Case};
 
 /// The largest `max_ticks`.
 const MAX_TICKS_MAX: u64 = 1_000_000_000_000;
@@ -44,6 +47,9 @@ struct Loaded {
     max_ticks: u64,
     sides: Vec<String>,
     warnings: Vec<crate::Problem>,
+    /// The text with the overrides in it, if there are any.
+    spliced: Option<String>,
+    cases: Vec<Case>,
 }
 
 impl Scenario {
@@ -90,6 +96,28 @@ impl Scenario {
     /// One tick as lines of a log, given the state before it.
     pub fn narrate(&self, before: &Snapshot, record: &TickRecord) -> Result<Vec<String>> {
         Ok(self.0.game.narrate(before, &record.deeds(before.schema())?))
+    }
+
+    /// Like [`narrate`](Self::narrate), under a heading and after the tick's inputs.
+    pub fn log(&self, before: &Snapshot, record: &TickRecord) -> Result<Vec<String>> {
+        let inputs =
+            record.inputs().iter().map(|(seat, input)| format!("seat {} plays {input}", seat.0));
+        let lines = inputs.chain(self.narrate(before, record)?).map(|line| format!("  {line}"));
+        Ok([format!("Tick {}", record.tick())].into_iter().chain(lines).collect())
+    }
+
+    /// Whether it states any tests. One with overrides, or out of a replay, never does.
+    pub fn has_expect(&self) -> bool {
+        !self.0.cases.is_empty()
+    }
+
+    pub(crate) fn cases(&self) -> &[Case] {
+        &self.0.cases
+    }
+
+    /// Its text as the game read it.
+    pub(crate) fn text(&self) -> &str {
+        self.0.spliced.as_deref().unwrap_or(&self.0.source.text)
     }
 
     pub(crate) fn any_game(&self) -> &dyn AnyGame {

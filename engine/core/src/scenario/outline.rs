@@ -114,6 +114,14 @@ pub(super) fn parse(text: &str) -> Result<Node, Problem> {
     Ok(root)
 }
 
+pub(super) fn closer(opener: char) -> char {
+    match opener {
+        '(' => ')',
+        '[' => ']',
+        _ => '}',
+    }
+}
+
 struct Parser<'t> {
     text: &'t str,
     at: usize,
@@ -232,11 +240,7 @@ impl<'t> Parser<'t> {
                 .fault(open, format!("values are nested deeper than the limit of {NESTING_MAX}")));
         }
         let opener = char::from(self.text.as_bytes()[open]);
-        let closer = match opener {
-            '(' => ')',
-            '[' => ']',
-            _ => '}',
-        };
+        let closer = closer(opener);
         self.at += 1;
         let mut items: Vec<Node> = Vec::new();
         let mut separated = true;

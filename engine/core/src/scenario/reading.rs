@@ -14,7 +14,7 @@ use crate::{Problem, text::suggest};
 /// The fields that any scenario may have, and that its game never sees.
 const COMMON_FIELDS: [&str; 3] = ["seed", "max_ticks", "expect"];
 
-fn options() -> ron::Options {
+pub(super) fn options() -> ron::Options {
     // `ron` counts an implicit `Some` and each key as levels too.
     let options = ron::Options::default().with_recursion_limit(NESTING_MAX * 8);
     options.with_default_extension(Extensions::IMPLICIT_SOME)

@@ -11,9 +11,14 @@ impl Simulation {
     /// Tick 0 of a run that will take these forks.
     pub(crate) fn forked(scenario: &Scenario, seed: u64, forks: &[Fork]) -> Result<Self> {
         let mut simulation = Self::new(scenario, seed)?;
-        simulation.forks = forks.to_vec();
-        simulation.take_forks()?;
+        simulation.take_on(forks)?;
         Ok(simulation)
+    }
+
+    /// Has a run that is at tick 0 take these forks.
+    pub(crate) fn take_on(&mut self, forks: &[Fork]) -> Result<()> {
+        self.forks = forks.to_vec();
+        self.take_forks()
     }
 
     pub(crate) fn forks(&self) -> &[Fork] {

@@ -4,10 +4,7 @@ mod forking;
 mod saving;
 mod staging;
 
-use std::{
-    any::Any,
-    sync::{Arc, Mutex},
-};
+use std::{any::Any, sync::Arc};
 
 use bevy_ecs::prelude::*;
 
@@ -56,7 +53,16 @@ pub struct Simulation {
 impl Simulation {
     /// Spawns tick 0. Fails only if the game declares its rules wrongly, or panics.
     pub fn new(scenario: &Scenario, seed: u64) -> Result<Self> {
+        Self::even_if_broken(scenario, seed)?.unbroken()
+    }
+
+    /// Like [`new`](Self::new), but a panic while spawning is left for the first step to report.
+    pub(crate) fn even_if_broken(scenario: &Scenario, seed: u64) -> Result<Self> {
         Self::build(scenario, seed, None)
+    }
+
+    fn unbroken(self) -> Result<Self> {
+        self.check_unbroken().map(|()| self)
     }
 
     /// Like [`new`](Self::new), but `observer` is called as each stage of each tick ends.
@@ -65,7 +71,8 @@ impl Simulation {
         seed: u64,
         observer: impl FnMut(Stage, &World) + Send + 'static,
     ) -> Result<Self> {
-        Self::build(scenario, seed, Some(Arc::new(Mutex::new(observer))))
+        let observer = staging::Observer::new(observer, None);
+        Self::build(scenario, seed, Some(observer))?.unbroken()
     }
 
     fn build(scenario: &Scenario, seed: u64, observer: Option<staging::Observer>) -> Result<Self> {
@@ -95,7 +102,9 @@ impl Simulation {
             settles: 0,
         };
         simulation.restart(seed);
-        simulation.check_complete()?;
+        if simulation.panic.is_none() {
+            simulation.check_complete()?;
+        }
         Ok(simulation)
     }
 
@@ -165,7 +174,7 @@ impl Simulation {
     }
 
     fn resume_tracking(&mut self) {
-        if self.tracking != Tracking::Off {
+        if self.tracking != Tracking::Off && self.panic.is_none() {
             let entity_hash = self.ledger().recompute_entity_hash(&self.world);
             self.ledger_handle.get(&mut self.world).books.restart(entity_hash);
         }

@@ -1,13 +1,31 @@
 //! Builds a simulation's world and schedule, and looks into its stages.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{
+    Arc, Mutex, PoisonError,
+    atomic::{AtomicU8, Ordering},
+};
 
 use bevy_ecs::prelude::*;
 
 use super::Simulation;
-use crate::{Result, Rules, Scenario, Stage, controller::AnyPlayers};
+use crate::{Result, Rules, Scenario, Stage, controller::AnyPlayers, dice::TickKey, panic};
 
-pub(super) type Observer = Arc<Mutex<dyn FnMut(Stage, &World) + Send>>;
+type Watch = dyn FnMut(Stage, &World) + Send;
+
+pub(super) struct Observer {
+    watch: Arc<Mutex<Watch>>,
+    /// For rehearsals: a bit for each stage that is to run.
+    stages: Option<Arc<AtomicU8>>,
+}
+
+impl Observer {
+    pub(super) fn new(
+        watch: impl FnMut(Stage, &World) + Send + 'static,
+        stages: Option<Arc<AtomicU8>>,
+    ) -> Self {
+        Self { watch: Arc::new(Mutex::new(watch)), stages }
+    }
+}
 
 pub(super) fn assemble(
     scenario: &Scenario,
@@ -23,9 +41,13 @@ pub(super) fn assemble(
 
 fn observe(rules: &mut Rules, observer: &Observer) {
     for (position, stage) in Stage::ALL.into_iter().enumerate() {
-        let observer = observer.clone();
+        if let Some(stages) = observer.stages.clone() {
+            let is_wanted = move || stages.load(Ordering::Relaxed) >> position & 1 == 1;
+            rules.schedule.configure_sets(stage.run_if(is_wanted));
+        }
+        let watch = observer.watch.clone();
         let observe = move |world: &mut World| {
-            observer.lock().unwrap_or_else(PoisonError::into_inner)(stage, world)
+            watch.lock().unwrap_or_else(PoisonError::into_inner)(stage, world)
         };
         let observe = observe.after(stage);
         rules.schedule.add_systems(match Stage::ALL.get(position + 1) {
@@ -36,6 +58,27 @@ fn observe(rules: &mut Rules, observer: &Observer) {
 }
 
 impl Simulation {
+    /// A simulation that can [`rehearse`](Self::rehearse), and never step.
+    pub(crate) fn for_rehearsals(scenario: &Scenario, seed: u64) -> Result<Self> {
+        let observer = Observer::new(|_, _| {}, Some(Arc::default()));
+        Self::build(scenario, seed, Some(observer))?.unbroken()
+    }
+
+    /// Runs the next tick's stages from `first` to `ExecuteSkills`, which leave the state alone.
+    /// The diffs of the rehearsal before are thrown away. False if an input or the game failed.
+    pub(crate) fn rehearse(&mut self, first: Stage, inputs: &[&str]) -> bool {
+        let stages = self.observer.as_ref().and_then(|observer| observer.stages.as_ref());
+        let wanted = (2u8 << Stage::ExecuteSkills as u8) - (1 << first as u8);
+        stages.expect("it was made for rehearsals").store(wanted, Ordering::Relaxed);
+        self.catalog.queues.iter().for_each(|queue| (queue.clear)(&mut self.world));
+        let tick = self.tick_handle.get(&mut self.world);
+        (tick.number, tick.key) = (self.tick + 1, TickKey::new(self.seed, self.tick + 1));
+        tick.fresh = std::mem::take(&mut self.fresh);
+        let mut players = self.players.iter_mut();
+        players.all(|players| players.gather(&mut self.world, Some(inputs)).is_ok())
+            && panic::catch(|| self.schedule.run(&mut self.world)).is_ok()
+    }
+
     /// The names of a stage's systems, in the order that they run.
     pub(crate) fn systems_in(&self, stage: Stage) -> Vec<String> {
         let members = self.schedule.graph().systems_in_set(stage.intern());

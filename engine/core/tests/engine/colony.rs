@@ -12,6 +12,7 @@ pub enum Bug {
     Absent,
     AmbientCounter,
     StateInScratch,
+    LeftoverFromTheFuture,
     QueryOrder,
     ThreadCount,
     WriteAroundLedger,
@@ -56,7 +57,7 @@ state!(Diary { title, births });
 struct Undeclared;
 
 #[derive(Resource, Default)]
-struct Memory(i32);
+struct Memory(i32, u64);
 
 #[derive(Debug)]
 struct Growth(Identity, i32);
@@ -95,12 +96,14 @@ fn grow(
 ) {
     static AMBIENT: AtomicU32 = AtomicU32::new(0);
     memory.0 = if tick.is_fresh() { 0 } else { memory.0 + 1 };
+    memory.1 = memory.1.max(tick.number());
     let cells: Vec<&Identity> = cells.iter().collect();
     let food: i32 = food.iter().map(|(_, food)| food).sum();
     diffs.for_each(&tick, cells.len(), |index, diffs| {
         let slip = match *bug {
             Bug::AmbientCounter => (AMBIENT.fetch_add(1, Ordering::Relaxed) % 101) as i32,
             Bug::StateInScratch => memory.0,
+            Bug::LeftoverFromTheFuture => i32::from(memory.1 > tick.number()),
             Bug::QueryOrder => index as i32,
             Bug::ThreadCount => i32::from(tick.task_size(cells.len()).is_some()),
             _ => 0,

@@ -30,6 +30,23 @@ fn restore_catches_state_that_no_snapshot_holds() {
 }
 
 #[test]
+fn rejoin_and_caches_catch_a_cache_that_is_really_state() {
+    assert!(failure("StateInScratch", Check::Rejoin).contains("after joining at tick"));
+    assert!(
+        failure("StateInScratch", Check::Caches).contains("with caches dropped, tick 2 differs")
+    );
+}
+
+#[test]
+fn scrub_alone_catches_what_a_world_keeps_from_later_ticks() {
+    assert!(failure("LeftoverFromTheFuture", Check::Scrub).contains("after a jump from tick"));
+    let suite = Suite::of(&games(), &colony(&["bug=LeftoverFromTheFuture"]));
+    for check in [Check::Restore, Check::Rejoin, Check::Caches] {
+        suite.check(check).unwrap();
+    }
+}
+
+#[test]
 fn scramble_catches_dependence_on_query_order() {
     assert!(failure("QueryOrder", Check::Scramble).contains("tick 1 differs"));
 }

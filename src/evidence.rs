@@ -1,0 +1,78 @@
+//! What a failure leaves behind: a replay, and commands to paste.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use tickwright_core::{Level, Result, Trial};
+
+use crate::{
+    console,
+    files::{Draft, cannot_write},
+};
+
+/// Where replays of failures go, under the working folder.
+pub(crate) const FAILURES_FOLDER: &str = "tickwright-failures";
+
+/// How to start this program from a shell.
+#[derive(Clone)]
+pub(crate) struct Program(String);
+
+impl Program {
+    /// As it was started, which matters to a game's own program.
+    pub(crate) fn invoked() -> Self {
+        let name = std::env::args_os().next().map(|name| name.to_string_lossy().into_owned());
+        Self(quoted(name.as_deref().unwrap_or("tickwright")))
+    }
+
+    pub(crate) fn written(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+
+    pub(crate) fn command(&self, arguments: &[impl AsRef<str>]) -> String {
+        let words = arguments.iter().map(|word| quoted(word.as_ref()));
+        Vec::from_iter([self.0.clone()].into_iter().chain(words)).join(" ")
+    }
+}
+
+/// Single quotes where they will do, as they read best and no shell looks inside them.
+fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./=,:+".contains(c);
+    match word {
+        _ if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
+        _ if !word.contains('\'') => format!("'{word}'"),
+        _ => shlex::try_quote(word).map_or_else(|_| "''".to_owned(), Into::into),
+    }
+}
+
+/// A path as a command's argument, which must not pass for a flag.
+pub(crate) fn operand(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.starts_with('-') { format!("./{text}") } else { text.into_owned() }
+}
+
+/// A file's name without its folder and extension.
+pub(crate) fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Records a trial as `name` in `folder`, which is made if need be.
+pub(crate) fn leave_replay(trial: &Trial, folder: &Path, name: &str) -> Result<PathBuf> {
+    fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause))?;
+    let path = folder.join(format!("{name}.replay"));
+    record(trial, &path, &[]).map(|()| path)
+}
+
+/// Records a trial in full. `sources` are the files that it must not replace.
+pub(crate) fn record(trial: &Trial, path: &Path, sources: &[&Path]) -> Result<()> {
+    let (draft, file) = Draft::create(path, sources)?;
+    trial.record(Level::Full, file).map_err(|error| error.in_file(path.display()))?;
+    draft.publish()
+}
+
+pub(crate) fn tell_of_panic(program: &Program, replay: &Path) {
+    let replay = operand(replay);
+    console::note(format!("The ticks before it are in {replay}"));
+    console::note(format!("To cut it down: {}", program.command(&["shrink", &replay])));
+}
