@@ -105,7 +105,7 @@ fn strike(
 ) {
     assert!(*bug != Bug::Panic || tick.number() < 4, "the floor gives way");
     let bonus = match *bug {
-        Bug::ProcessId => std::process::id() % 7 + std::process::id() / 7 % 1000,
+        Bug::ProcessId => std::process::id(),
         Bug::ThreadCount => tick.task_size(ring.0.len()).is_some().into(),
         _ => 0,
     };

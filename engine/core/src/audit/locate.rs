@@ -67,7 +67,7 @@ impl Audit {
     ) -> Result<Vec<Stage>> {
         let before = self.replay.state_at(tick - 1)?;
         let begin = || Simulation::for_rehearsals(&self.trial.scenario, before.seed());
-        let simulation = begin()?;
+        let mut simulation = begin()?;
         stages.retain(|&stage| !simulation.systems_in(stage).is_empty());
         if stages.len() < 2 || matches!(probe, Probe::Untracked | Probe::Reused) {
             return Ok(stages);

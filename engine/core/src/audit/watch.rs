@@ -227,10 +227,11 @@ impl Finding {
     /// Fills in the systems of its stages.
     pub(super) fn in_game(self, simulation: &Simulation) -> Self {
         // A panic can leave a schedule that no longer lists its systems.
-        let fresh = Simulation::even_if_broken(simulation.scenario(), simulation.seed());
-        let systems = |stage: &Stage| {
-            fresh.iter().flat_map(|fresh| fresh.systems_in(*stage)).collect::<Vec<_>>()
+        let Ok(mut fresh) = Simulation::even_if_broken(simulation.scenario(), simulation.seed())
+        else {
+            return self;
         };
+        let systems = |stage: &Stage| fresh.systems_in(*stage);
         Self { systems: self.stages.iter().flat_map(systems).collect(), ..self }
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct Tree {
     pub(crate) items: Vec<Tree>,
     /// It must stay, as it is or holds a value that was asked to be kept.
     pub(crate) is_pinned: bool,
+    /// It is a count that was brought to 0.
+    pub(crate) is_emptied: bool,
 }
 
 impl Tree {
@@ -56,6 +58,7 @@ impl Tree {
             None => Some(&text[node.span.clone()]),
         };
         Self {
+            is_emptied: false,
             key: node.key.clone().map(|key| text[key].to_owned()),
             head: head.unwrap_or_default().to_owned(),
             bracket: node.bracket(text),

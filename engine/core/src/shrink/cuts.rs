@@ -65,6 +65,9 @@ impl<'s> Shrinker<'s> {
         while size > 0 {
             for range in chunks(count(self), size) {
                 let items = &self.best.tree.at(path).items[range.clone()];
+                // A group of no units weighs nothing, but without it the others roll other dice.
+                let reach =
+                    if items.iter().all(is_empty_group) { Reach::Everything } else { reach };
                 if !items.iter().any(|item| item.is_pinned) {
                     self.offer(path, reach, |tree| drop(tree.items.drain(range)));
                 }
@@ -83,7 +86,11 @@ impl<'s> Shrinker<'s> {
         let (mut least, mut best) = (0, first.abs());
         while least < best {
             let next = if least <= 2 { least } else { least.midpoint(best) };
-            match self.offer(path, reach, |tree| tree.head = (next * first.signum()).to_string()) {
+            let lower = |tree: &mut Tree| {
+                tree.head = (next * first.signum()).to_string();
+                tree.is_emptied = reach == Reach::Sizes && next == 0;
+            };
+            match self.offer(path, reach, lower) {
                 true => best = next,
                 false => least = next + 1,
             }
@@ -110,6 +117,9 @@ impl<'s> Shrinker<'s> {
             if let Some(number) = number(tree) {
                 return this.is_count(path, number);
             }
+            if is_empty_group(tree) {
+                return true;
+            }
             let last = tree.items.last().filter(|_| tree.bracket != Some(b'('));
             last.is_some_and(|last| !last.is_pinned)
                 && this.goes_on()
@@ -118,6 +128,10 @@ impl<'s> Shrinker<'s> {
         };
         self.walk(&mut Vec::new(), probe, Reach::Sizes)
     }
+}
+
+fn is_empty_group(tree: &Tree) -> bool {
+    tree.items.iter().any(|item| item.is_emptied) && !tree.is_pinned
 }
 
 fn number(tree: &Tree) -> Option<i128> {

@@ -9,13 +9,15 @@ use std::sync::Arc;
 pub use written::Shrunk;
 
 use crate::{
-    Condition, Error, Games, Goal, Result, Scenario, Simulation, Source, Sweep, Trial,
+    Condition, Games, Goal, Result, Scenario, Simulation, Source, Sweep, Trial,
     condition::Vocabulary, panic, scenario::Tree,
 };
 
 /// Work is counted in values of state times ticks, so that no clock decides the result.
 const SEARCH_WORK_MIN: u64 = 100_000;
 const SEARCH_WORK_MAX: u64 = 400_000_000;
+/// What a tick costs however small its state is.
+const WORK_PER_TICK: u64 = 100;
 /// A search gets this many times the work that one more failing seed took to find.
 const SEARCH_PATIENCE: u64 = 8;
 /// A smaller scenario may need longer to fail, but not for ever.
@@ -163,7 +165,7 @@ impl Shrinker<'_> {
         let Some(candidate) = self.prepare(self.best.tree.clone()) else { return false };
         let (scenario, seed) = (candidate.simulation.scenario(), self.best.trial.seed);
         let others = seed.wrapping_add(1) % (u64::MAX / 2);
-        let cost = self.best.weight.saturating_mul(self.best.trial.last_tick + 1);
+        let cost = work(self.best.weight, self.best.trial.last_tick);
         let seeds = SEARCH_WORK_MAX / SEARCH_PATIENCE / cost + 1;
         let found = self.search(scenario, &candidate.goal, others..others + seeds);
         // The first failing seed came by a search too, so it is a second sample.
@@ -209,8 +211,8 @@ impl Shrinker<'_> {
         let (inputs, last_tick) = (inputs.map(|inputs| inputs.lenient()), self.last_tick);
         let mut trial = Trial { scenario, inputs, last_tick, ..self.best.trial.clone() };
         let mut found = self.attempt(&trial, &mut simulation, &goal);
-        if found.is_none() && self.search_work > 0 && weight < self.best.weight {
-            let seeds = self.search_work / weight.saturating_mul(simulation.tick() + 1);
+        if found.is_none() && self.search_work > 0 {
+            let seeds = self.search_work / work(weight, simulation.tick());
             if let Some(seed) = self.search(&trial.scenario, &goal, 0..seeds + 1) {
                 trial.seed = seed;
                 simulation.restart(seed);
@@ -230,8 +232,15 @@ impl Shrinker<'_> {
         self.attempts += 1;
         simulation.take_on(&trial.forks).ok()?;
         let (is_met, found) = trial.transcribe(simulation, |run, step| goal.pursue(run, step));
-        matches!(is_met, Ok::<_, Error>(true)).then_some(found)
+        // A scenario that is written so as to meet the goal at once shows nothing about the fault.
+        let is_trivial = found.last_tick == 0 && self.best.trial.last_tick > 0;
+        (is_met.unwrap_or(false) && !is_trivial).then_some(found)
     }
+}
+
+/// Spawning costs about as much as three ticks.
+fn work(weight: u64, ticks: u64) -> u64 {
+    (weight + WORK_PER_TICK).saturating_mul(ticks + 3)
 }
 
 /// A game that panics while spawning is weighed by the entities that it got to.

@@ -80,7 +80,9 @@ impl Simulation {
     }
 
     /// The names of a stage's systems, in the order that they run.
-    pub(crate) fn systems_in(&self, stage: Stage) -> Vec<String> {
+    pub(crate) fn systems_in(&mut self, stage: Stage) -> Vec<String> {
+        // bevy lists none between the naming of an executor and the first run.
+        let _ = self.schedule.initialize(&mut self.world);
         let members = self.schedule.graph().systems_in_set(stage.intern());
         let systems = self.schedule.systems().into_iter().flatten();
         systems
