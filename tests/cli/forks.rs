@@ -113,7 +113,7 @@ fn mistakes_are_refused_and_nothing_is_replaced() {
         ("--tick 1 --poke 0.hpp=1", "did you mean `hp`?"),
         ("--tick 1 --poke 99.hp=1", "there is no entity 99"),
         ("--tick 1 --poke 0.hp=lots", "a whole number"),
-        ("--tick 1 --poke 0.hp=99999999999999", "cannot hold"),
+        ("--tick 1 --poke 0.team=99", "cannot hold"),
         ("--tick 1 --poke hp", "ID.FIELD=VALUE"),
         ("--tick 5 --set monsters.Solar.regen=0", "diverges at tick 2"),
     ] {

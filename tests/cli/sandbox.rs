@@ -29,7 +29,9 @@ impl Sandbox {
     pub fn new() -> Self {
         let sandbox = Self::for_program(env!("CARGO_BIN_EXE_tickwright").into());
         for entry in fs::read_dir(repository("scenarios/battle")).unwrap().map(Result::unwrap) {
-            fs::copy(entry.path(), sandbox.folder.path().join(entry.file_name())).unwrap();
+            if entry.path().is_file() {
+                fs::copy(entry.path(), sandbox.folder.path().join(entry.file_name())).unwrap();
+            }
         }
         sandbox
     }

@@ -192,7 +192,7 @@ fn it_finds_scenarios_and_replays_of_every_game_and_fails_on_none() {
 fn a_failure_in_stratego_or_core_war_leaves_a_replay_that_verifies() {
     let sandbox = Sandbox::with_checkout();
     for (file, old, new) in [
-        ("scenarios/stratego/endgame.ron", "winner: \"Red\"", "winner: \"Blue\""),
+        ("scenarios/stratego/endgame.ron", "winner: \"red\"", "winner: \"blue\""),
         ("scenarios/stratego/endgame.ron", "\"endgame.inputs\"", "[\"a1-a2\"]"),
         ("scenarios/corewar/nano.ron", "round == 10", "round == 11"),
     ] {
