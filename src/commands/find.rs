@@ -1,6 +1,6 @@
 //! `find`: the lowest seed on which something happens.
 
-use std::{ops::Range, path::PathBuf};
+use std::{ops::Range, path::PathBuf, time::Instant};
 
 use clap::Args;
 use serde_json::{Value, json};
@@ -47,8 +47,9 @@ impl Find {
         let scenario = self.scenario.load(games)?;
         let goal = self.until.goal(&scenario)?;
         let last_tick = self.ticks.unwrap_or(u64::MAX);
-        let Search { found, tally, .. } =
-            self.threads.install(|| search(&scenario, self.seeds.clone(), last_tick, &goal))??;
+        let Search { found, tally, .. } = self
+            .threads
+            .install(|| search(&scenario, self.seeds.clone(), last_tick, &goal, None))??;
         if matches!(goal, Goal::Holds(_)) {
             report_panics(&self.scenario, &tally);
         }
@@ -100,10 +101,11 @@ pub(super) fn search(
     seeds: Range<u64>,
     last_tick: u64,
     goal: &Goal,
+    deadline: Option<Instant>,
 ) -> Result<Search> {
     let progress = progress_bar(seeds.end - seeds.start, "seeds");
     Sweep::new(scenario, seeds).stop_at(last_tick).find(goal, |ruled_out| {
         progress.inc(ruled_out);
-        true
+        deadline.is_none_or(|deadline| Instant::now() < deadline)
     })
 }

@@ -135,8 +135,18 @@ impl Shrink {
         }
         let seeds = self.subject.seeds.clone().unwrap_or(SEEDS);
         console::note(format!("Looking for a seed in {}..{}", seeds.start, seeds.end));
-        let found = super::find::search(&trial.scenario, seeds, u64::MAX, goal)?.found;
-        let Some(found) = found else { return Ok(None) };
+        let deadline = Instant::now() + Duration::from_secs(self.seconds.into());
+        let search =
+            super::find::search(&trial.scenario, seeds.clone(), u64::MAX, goal, Some(deadline))?;
+        let Some(found) = search.found else {
+            if search.tally.runs < seeds.end - seeds.start {
+                console::note(format!(
+                    "warning: time ran out after {}",
+                    counted(search.tally.runs, "seed")
+                ));
+            }
+            return Ok(None);
+        };
         trial.seed = found.seed;
         run(&trial)
     }

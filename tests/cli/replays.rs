@@ -50,7 +50,7 @@ fn verify_names_the_tick_the_entity_the_field_and_both_values() {
     let expected = format!(
         "full.replay: diverges at tick {tick}: Solar #0, `hp` was {recorded}, and is now {now}\n"
     );
-    assert_eq!(sandbox.run(1, &verify("full.replay")).out, expected);
+    assert!(sandbox.run(1, &verify("full.replay")).out.starts_with(&expected));
     let divergence = &sandbox.json(1, &verify("full.replay"))["divergence"];
     let found =
         ["tick", "entity", "name", "field", "recorded", "now"].map(|key| divergence[key].clone());

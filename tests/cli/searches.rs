@@ -63,9 +63,9 @@ fn a_rare_panic_among_200_monsters_shrinks_to_two() {
 fn a_condition_in_a_battle_of_200_shrinks_to_two() {
     let sandbox = Sandbox::new();
     let armies = "--set teams.0.units.0.count=100 --set teams.1.units.0.count=100";
-    let until = "any(name == 'Worg Rider' && hp == 1) && tick > 1";
+    let until = "any(team == 'Fury' && hp * 2 < max_hp)";
     let line =
-        format!("shrink fury_v_riders.ron {armies} --until \"{until}\" -o small.ron --seconds 600");
+        format!("shrink fury_v_riders.ron {armies} --until \"{until}\" -o small.ron --seconds 100");
     let shrunk = sandbox.json(0, &line);
     assert_eq!(
         shrunk["entities"],

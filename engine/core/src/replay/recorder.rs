@@ -19,6 +19,11 @@ const CHUNK_EDITS_MAX: u64 = 32 << 10;
 /// written for each value in the state. Idle entities then only make keyframes rarer.
 const KEYFRAME_BYTES_PER_VALUE: u64 = 128;
 const KEYFRAME_BYTES_MIN: u64 = 32 << 10;
+/// Many small ticks are slow to seek through, so a state of modest size gets its keyframe after this
+/// many, as soon as they have taken a sixteenth of those bytes.
+const EARLY_KEYFRAME_TICKS: u64 = 512;
+const EARLY_KEYFRAME_SHARE: u64 = 16;
+const EARLY_KEYFRAME_VALUES_MAX: u64 = 100_000;
 
 /// Records a [`Simulation`]: call [`record`](Self::record) after each tick, and then
 /// [`finish`](Self::finish). Without that the file reads as cut short, up to its last whole chunk.
@@ -33,7 +38,9 @@ pub struct Recorder<W: Write> {
     tick: u64,
     pending: Pending,
     keyframe_tick: u64,
-    bytes_until_keyframe: u64,
+    /// The bytes of ticks that earn a keyframe, and those written since the last one.
+    keyframe_spacing: u64,
+    bytes_since_keyframe: u64,
 }
 
 /// The ticks that are not in a chunk yet.
@@ -67,9 +74,9 @@ impl<W: Write> Recorder<W> {
         let mut chunks = ChunkWriter::new(out)?;
         let forks = Some(&header.forks).filter(|forks| !forks.is_empty());
         chunks.write(ChunkKind::Header, 0, &encode(&header, forks))?;
-        let (mut start, mut bytes_until_keyframe) = (Vec::new(), u64::MAX);
+        let (mut start, mut keyframe_spacing) = (Vec::new(), u64::MAX);
         if level == Level::Full {
-            (start, bytes_until_keyframe) = capture(simulation, None)?;
+            (start, keyframe_spacing) = capture(simulation, None)?;
             chunks.write(ChunkKind::Start, 0, &start)?;
         }
         Ok(Self {
@@ -79,7 +86,8 @@ impl<W: Write> Recorder<W> {
             tick: 0,
             pending: Pending::default(),
             keyframe_tick: 0,
-            bytes_until_keyframe,
+            keyframe_spacing,
+            bytes_since_keyframe: 0,
         })
     }
 
@@ -90,9 +98,18 @@ impl<W: Write> Recorder<W> {
         start: Vec<u8>,
     ) -> Self {
         simulation.set_tracking(Tracking::Causes);
-        let bytes_until_keyframe = keyframe_spacing(0, &start);
+        let (keyframe_spacing, bytes_since_keyframe) = (keyframe_spacing(0, &start), 0);
         let (level, tick, pending) = (Level::Full, simulation.tick(), Pending::default());
-        Self { chunks, level, start, tick, pending, keyframe_tick: tick, bytes_until_keyframe }
+        Self {
+            chunks,
+            level,
+            start,
+            tick,
+            pending,
+            keyframe_tick: tick,
+            keyframe_spacing,
+            bytes_since_keyframe,
+        }
     }
 
     /// Adds the tick that `simulation` has just run.
@@ -108,9 +125,11 @@ impl<W: Write> Recorder<W> {
         record.encode(&mut pending.bytes);
         pending.ticks += 1;
         pending.edits += simulation.ledger().books.edits;
-        self.bytes_until_keyframe =
-            self.bytes_until_keyframe.saturating_sub((pending.bytes.len() - length_before) as u64);
-        if self.bytes_until_keyframe == 0 {
+        self.bytes_since_keyframe += (pending.bytes.len() - length_before) as u64;
+        let is_early = self.tick - self.keyframe_tick >= EARLY_KEYFRAME_TICKS
+            && self.keyframe_spacing <= EARLY_KEYFRAME_VALUES_MAX * KEYFRAME_BYTES_PER_VALUE;
+        let share = if is_early { EARLY_KEYFRAME_SHARE } else { 1 };
+        if self.bytes_since_keyframe >= self.keyframe_spacing / share {
             self.write_keyframe(simulation)
         } else if pending.ticks >= CHUNK_TICKS_MAX
             || pending.bytes.len() >= CHUNK_BYTES_MAX
@@ -151,8 +170,9 @@ impl<W: Write> Recorder<W> {
     pub(crate) fn write_keyframe(&mut self, simulation: &Simulation) -> Result<()> {
         self.flush()?;
         simulation.check_ledger()?;
-        let (keyframe, bytes_until_next) = capture(simulation, Some(&self.start))?;
-        (self.keyframe_tick, self.bytes_until_keyframe) = (self.tick, bytes_until_next);
+        let (keyframe, spacing) = capture(simulation, Some(&self.start))?;
+        (self.keyframe_tick, self.keyframe_spacing, self.bytes_since_keyframe) =
+            (self.tick, spacing, 0);
         self.chunks.write(ChunkKind::Keyframe, self.tick, &keyframe)
     }
 

@@ -70,7 +70,7 @@ fn common_fields_belong_to_the_engine() {
         games.parse(text, &[], overrides).map(|read| (read.seed(), read.max_ticks())).unwrap()
     };
     assert_eq!(common(TEXT, &[]), (Some(5), 7));
-    assert_eq!(common("form(Expect: [1])", &[]), (None, 1000));
+    assert_eq!(common("form(Expect: [(Draw: true)])", &[]), (None, 1000));
     assert_eq!(
         common("Form()", &["seed=18446744073709551615", "max_ticks=2"]),
         (Some(u64::MAX), 2)
