@@ -44,7 +44,7 @@ impl Console {
 
     /// A problem that is a result, with its line and caret.
     pub(crate) fn problem(&mut self, problem: &Problem) -> Fallible {
-        let styled = render(problem);
+        let styled = render(problem, Level::ERROR);
         let text = if self.has_colour {
             styled
         } else {

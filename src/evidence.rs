@@ -42,7 +42,8 @@ fn quoted(word: &str) -> String {
     match word {
         _ if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
         _ if !word.contains('\'') => format!("'{word}'"),
-        _ => shlex::try_quote(word).map_or_else(|_| "''".to_owned(), Into::into),
+        _ if !word.contains(['"', '$', '`', '\\', '!']) => format!("\"{word}\""),
+        _ => format!("'{}'", word.replace('\'', r"'\''")),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{path::Path, time::Instant};
 
-use tickwright_core::{Breach, Problem, Replay, Result, Test};
+use tickwright_core::{Breach, Id, Problem, Replay, Result, Test};
 
 use super::{CaseReport, Failed, FileReport, Runner, Snapshots, discovery::has_ending, snapshots};
 use crate::{
@@ -97,7 +97,7 @@ impl Runner<'_> {
         let (seed, tick) = (trial.seed, Some(trial.last_tick).filter(|&tick| tick < u64::MAX));
         let left = evidence::leave_replay(&trial, self.failures, &format!("{name}.seed-{seed}"));
         let left = left.and_then(|path| Ok((Replay::open(&path)?, path)));
-        let (replay, path) = match left {
+        let (mut replay, path) = match left {
             Ok(left) => left,
             Err(error) => {
                 details.push(format!("no replay could be made: {error}"));
@@ -106,13 +106,14 @@ impl Runner<'_> {
         };
         let (file, last) = (operand(&path), replay.ticks().to_string());
         let mut commands = vec![self.program.command(&["view", &file, "--tick", &last])];
-        if let Some((id, field)) = field {
-            let id = id.to_string();
-            commands.push(
-                self.program
-                    .command(&["why", &file, "--tick", &last, "--entity", &id, "--field", &field]),
-            );
-        }
+        let subject = match field {
+            Some((id, field)) => Some(vec![id.to_string(), "--field".to_owned(), field]),
+            None => last_removed(&mut replay).map(|id| vec![id.to_string()]),
+        };
+        commands.extend(subject.map(|subject| {
+            let start = ["why", &file, "--tick", &last, "--entity"].map(str::to_owned);
+            self.program.command(&[&start[..], &subject].concat())
+        }));
         match until {
             Some(until) => {
                 commands.push(self.program.command(&["shrink", &file, "--until", &until]))
@@ -124,4 +125,11 @@ impl Runner<'_> {
         }
         Failed { problem, details, seed, tick, replay: Some(path), commands }
     }
+}
+
+/// With no field to blame, an entity that the last tick removed is the best lead.
+fn last_removed(replay: &mut Replay) -> Option<Id> {
+    let last = replay.ticks();
+    let (before, after) = (replay.state(last.checked_sub(1)?).ok()?, replay.state(last).ok()?);
+    before.entities().map(|entity| entity.id()).find(|&id| after.entity(id).is_none())
 }

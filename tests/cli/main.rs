@@ -2,6 +2,7 @@
 
 mod audits;
 mod forks;
+mod guide;
 mod own_game;
 mod panics;
 mod replays;

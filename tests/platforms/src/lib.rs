@@ -31,6 +31,7 @@ fn verdict(bytes: Vec<u8>, assignment: &str) -> Result<String> {
     let games = Games::new()
         .with::<tickwright_battle::Battle>()
         .with::<tickwright_corewar::CoreWar>()
+        .with::<tickwright_quest::Quest>()
         .with::<tickwright_stratego::Stratego>();
     let mut replay = Replay::from_bytes(bytes)?;
     let overrides = Vec::from_iter(Some(assignment).filter(|text| !text.is_empty()));

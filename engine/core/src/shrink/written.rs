@@ -55,7 +55,7 @@ impl Shrunk {
         inputs_file: &str,
         data_folder: Option<&str>,
     ) -> (String, BTreeMap<String, Vec<u8>>) {
-        let quote = |text: &str| ron::to_string(text).expect("any string can be written");
+        let quote = |text: &str| format!("{text:?}");
         let (mut tree, mut files) = (self.tree.clone(), BTreeMap::new());
         if let Some(folder) = data_folder {
             let data = &self.trial.scenario.source().files;
