@@ -20,6 +20,7 @@ fn every_golden_replay_verifies() {
     let files: Vec<_> = games
         .flat_map(|game| fs::read_dir(game.unwrap().path()).unwrap())
         .map(|file| file.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "replay"))
         .collect();
     let output = Sandbox::new().command("verify --json").args(&files).output().unwrap();
     let verdicts = String::from_utf8(output.stdout).unwrap();
