@@ -76,7 +76,7 @@ impl Painter<'_> {
                 damage = damage.saturating_sub(change);
             }
         }
-        let text = format!("{moves} move, {attacks} attack, and {hits} hit for {damage} damage");
+        let text = format!("Moves {moves} · attacks {attacks} · hits {hits} · damage {damage}");
         Row::default().with_bold(text, Colour::TEXT)
     }
 

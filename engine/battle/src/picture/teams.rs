@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use tickwright_core::frame::{Bar, Colour, Panel, Pick, Row, Shape};
+use tickwright_core::{
+    Id,
+    frame::{Bar, Colour, Panel, Pick, Point, Row, Shape},
+};
 
 use super::{Figure, Painter};
 
@@ -31,7 +34,7 @@ impl Strength {
         let colour = if self.count == 0 { Colour::MUTED } else { Colour::team(team) };
         let row = Row::default()
             .with(format!("{} ", Shape::team(team).glyph()), colour)
-            .with_bold(fitted(name, NAME_COLUMNS + 2 - digits.min(6)), colour)
+            .with_bold(fitted(name, NAME_COLUMNS + 4 - digits.min(6)), colour)
             .with(format!(" {:>digits$}", self.count), Colour::TEXT);
         Row { bar: Some(Bar::new(self.hp, self.first_hp, colour)), ..row }
     }
@@ -47,10 +50,7 @@ impl Painter<'_> {
         let digits = teams.iter().map(|team| team.first_count.to_string().len()).max().unwrap_or(1);
         let rows = (0..).zip(&teams).map(|(team, all)| all.row(team, &battle.teams[team], digits));
         let members = if count <= LISTED_MAX {
-            let fallen = self.fallen.iter().map(|figure| Figure { hp: 0, ..*figure });
-            let mut figures: Vec<Figure> = self.living.iter().copied().chain(fallen).collect();
-            figures.sort_by_key(|figure| figure.id);
-            Panel::beside("Monsters", figures.iter().map(|figure| self.monster(figure)))
+            Panel::beside("Monsters", self.roll_call().map(|figure| self.monster(&figure)))
         } else {
             let row = |(&(team, species), strength): (&(usize, usize), &Strength)| {
                 strength.row(team, &battle.species[species].name, digits)
@@ -58,6 +58,18 @@ impl Painter<'_> {
             Panel::beside("Kinds", kinds.iter().map(row))
         };
         vec![Panel::beside("Teams", rows), members]
+    }
+
+    /// Everyone who began the battle, so that no row moves when one dies.
+    fn roll_call(&self) -> impl Iterator<Item = Figure> {
+        let groups = self.reader.battle.groups.iter();
+        let spawned = groups.flat_map(|group| (0..group.formation.count).map(move |_| group));
+        (0..).map(Id::new).zip(spawned).map(|(id, group)| {
+            let (species, team) = (group.species as usize, group.team as usize);
+            let dead =
+                Figure { id, species, team, hp: 0, max_hp: 1, at: Point::default(), height: 0 };
+            self.reader.find(self.moment.state, id).unwrap_or(dead)
+        })
     }
 
     /// By team and species.
@@ -87,7 +99,7 @@ impl Painter<'_> {
         let row = Row::default()
             .with(format!("{glyph} {}", name.trim_end()), colour)
             .with(format!("{number}{}", &name[name.trim_end().len()..]), Colour::MUTED)
-            .with(format!("{:>4}", figure.hp), if is_down { Colour::BAD } else { Colour::TEXT });
+            .with(format!("{:>4}", figure.hp), if is_down { Colour::MUTED } else { Colour::TEXT });
         Row {
             bar: Some(figure.bar()),
             is_current: self.selected == Some(figure.id),
