@@ -7,7 +7,7 @@ const SCALE_MIN: f64 = 1e-9;
 const SCALE_MAX: f64 = 64.0;
 
 /// Columns and rows that are kept free around a field, for the captions and bars at its edge.
-const FIELD_MARGIN: (f64, f64) = (16.0, 5.0);
+const FIELD_MARGIN: (f64, f64) = (12.0, 3.0);
 
 /// A view of a scene, through a rectangle of the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +25,17 @@ pub struct Camera {
 impl Camera {
     /// The closest view that shows all of a frame's bounds.
     pub fn fit(frame: &Frame, area: Rect) -> Self {
+        let camera = Self::fit_exactly(frame, area);
+        Self { scale: camera.whole_scale(camera.scale), ..camera }
+    }
+
+    /// Like [`fit`](Self::fit); but squares that must share characters anyway use all the room.
+    pub(crate) fn fill(frame: &Frame, area: Rect) -> Self {
+        let camera = Self::fit_exactly(frame, area);
+        if camera.scale < 1.0 { camera } else { Self::fit(frame, area) }
+    }
+
+    fn fit_exactly(frame: &Frame, area: Rect) -> Self {
         let Region { x, y, width, height } = frame.bounds;
         let (width, height) = (f64::from(width.max(1)), f64::from(height.max(1)));
         let centre = (f64::from(x) + width / 2.0, f64::from(y) + height / 2.0);
@@ -36,7 +47,7 @@ impl Camera {
         let across = room(area.width, margin.0) / width;
         let down = room(area.height, margin.1) / height / camera.square_size().1;
         let scale = across.min(down).clamp(SCALE_MIN, if is_field { 6.0 } else { SCALE_MAX });
-        Self { scale: camera.whole_scale(scale), ..camera }
+        Self { scale, ..camera }
     }
 
     /// The largest scale up to `scale` at which a board's squares all look alike.

@@ -7,9 +7,15 @@ use ratatui::{
     layout::Rect,
     style::Color,
 };
-use tickwright_core::frame::{Frame, Layout, Pick, Point};
+use tickwright_core::frame::{Frame, Layout, Pick, Point, Token};
 
-use crate::{Camera, paint};
+use crate::{
+    Camera, paint,
+    picture::{
+        Lens, picking,
+        shape::{ADVANCE, Area},
+    },
+};
 
 /// Text in a grid of characters, over a scene. Use `Color::Rgb`: the host reduces it if it must.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,17 +68,35 @@ impl Scene {
         Self { frame: frame.into(), camera, highlight: None, glide: Duration::ZERO }
     }
 
-    /// What a click at a place on the screen selects. On a field, that is the nearest token.
+    /// What a click at a place on the screen selects. On a field, that is the nearest token where
+    /// it is drawn, which may be aside from where it stands.
     pub fn pick_at(&self, column: f64, row: f64) -> Option<Pick> {
-        const REACH_IN_COLUMNS: f64 = 4.0;
         if self.frame.layout != Layout::Field {
             return self.frame.pick_at(self.camera.square_at(column, row));
         }
-        let distances = self.frame.tokens.iter().rev().filter_map(|token| {
-            let (x, y) = self.camera.middle_of(token.at);
-            Some(((x - column).hypot((y - row) * 2.0), token.pick.as_ref()?))
-        });
-        let (distance, pick) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        (distance <= REACH_IN_COLUMNS).then(|| pick.clone())
+        // Only a terminal points at the very middle of a character, and it sets tokens out its own way.
+        let is_terminal = column.fract() == 0.5 && row.fract() == 0.5;
+        let token = match is_terminal {
+            true => paint::token_near(self, column, row),
+            false => self.token_in_window(column, row),
+        };
+        token?.pick.clone()
+    }
+
+    fn token_in_window(&self, column: f64, row: f64) -> Option<&Token> {
+        // Everything in a window scales with its text, so any size will do.
+        const COLUMN_PIXELS: f32 = 10.0;
+        let pixels = |(x, y): (f64, f64)| [x, y * 2.0].map(|by| by * f64::from(COLUMN_PIXELS));
+        let pixel = |x: f64, y: f64| pixels((x, y)).map(|by| by as f32);
+        let Rect { x, y, width, height } = self.camera.area;
+        let ([x, y], [width, height]) =
+            (pixel(x.into(), y.into()), pixel(width.into(), height.into()));
+        let lens = Lens {
+            origin: pixels(self.camera.to_screen(0.0, 0.0)),
+            square: pixels(self.camera.square_size()),
+            area: Area::new(x, y, width, height),
+            text_size: COLUMN_PIXELS / ADVANCE,
+        };
+        picking::token_near(&self.frame, pixel(column, row), 2.0 * COLUMN_PIXELS, &lens)
     }
 }

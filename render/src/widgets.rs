@@ -120,6 +120,8 @@ pub(crate) fn wrapped(row: &Row, columns: u16) -> Vec<Row> {
 
 fn gauge(buffer: &mut Buffer, area: Rect, bar: Bar) {
     let full = (u32::from(area.width) * u32::from(bar.percent)).div_ceil(100);
+    // Only what is whole looks whole.
+    let full = full - u32::from(bar.percent < 100 && full > 1 && full == u32::from(area.width));
     for (count, position) in (0..).zip(area.positions()) {
         let (glyph, colour) = if count < full { ('━', bar.colour) } else { ('─', LINE) };
         let style =

@@ -24,6 +24,7 @@ use clap::{Parser, Subcommand};
 use serde_json::{Value, json};
 use tickwright_core::{Games, Replay, Result, RunResult, Scenario};
 
+pub(crate) use self::view::is_viewing;
 pub(crate) use self::{
     run::{pick_seed, random_seed},
     sweep::progress_bar,

@@ -1,6 +1,9 @@
 //! `view`: a replay or a live scenario, in the terminal or in a window.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use clap::Args;
 use tickwright_core::{Games, Level, Problem, Replay, Result, Simulation, Timeline};
@@ -12,6 +15,13 @@ use crate::{
     failure::{Fallible, Status},
     options::Overrides,
 };
+
+static IS_VIEWING: AtomicBool = AtomicBool::new(false);
+
+/// Whether the viewer has the keyboard, so that a player in a live run cannot ask a person.
+pub(crate) fn is_viewing() -> bool {
+    IS_VIEWING.load(Ordering::Relaxed)
+}
 
 /// Watch a replay or a live run: play it both ways, break on a condition, and ask why
 #[derive(Args)]
@@ -67,6 +77,7 @@ fn speed(text: &str) -> Result<f64, &'static str> {
 
 impl View {
     pub(super) fn execute(&self, games: &Games) -> Fallible<Status> {
+        IS_VIEWING.store(true, Ordering::Relaxed);
         let mut viewer = Viewer::new(self.timeline(games)?);
         let flag = |name: &'static str| move |error: tickwright_core::Error| error.in_file(name);
         if let Some(tick) = self.tick {
@@ -91,6 +102,9 @@ impl View {
             viewer.play();
         } else if !self.conditions.is_empty() {
             viewer.run_to_break();
+        }
+        if self.host.screenshot.is_some() {
+            viewer.catch_up();
         }
         tickwright_render::run(viewer, &self.host)?;
         Ok(Status::Done)

@@ -34,6 +34,9 @@ pub(super) struct Human {
 
 impl Human {
     pub(super) fn sit_down(seed: u64) -> Result<Self> {
+        if crate::commands::is_viewing() {
+            return Err(Problem::new("`human` cannot play in the viewer: use `play`").into());
+        }
         if IS_SEATED.swap(true, Ordering::Relaxed) {
             let why = "only one `human` can play at a time: two would see each other's ranks";
             return Err(Problem::new(why).into());

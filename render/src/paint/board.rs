@@ -40,9 +40,11 @@ fn paint_small_grid(canvas: &mut Canvas, grid: &Grid, camera: &Camera) {
     for position in canvas.area().positions() {
         let (x, y) = (f64::from(position.x), f64::from(position.y));
         let [upper, lower] = [y, y + 0.5].map(|y| {
-            let corners =
-                [camera.square_at(x + 0.01, y + 0.01), camera.square_at(x + 0.99, y + 0.49)];
-            lightest(grid, Region::around(corners))
+            // Each square counts for the one spot that its middle is in.
+            let [first, end] = [camera.to_scene(x, y), camera.to_scene(x + 1.0, y + 0.5)]
+                .map(|(x, y)| Point::new((x - 0.5).ceil() as i32, (y - 0.5).ceil() as i32));
+            let [width, height] = [end.x.abs_diff(first.x), end.y.abs_diff(first.y)];
+            lightest(grid, Region::new(first.x, first.y, width.max(1), height.max(1)))
         });
         let target = &mut canvas.buffer[position];
         let colours = [upper, lower].map(|cell| cell.map_or(Colour::GROUND, spot));
@@ -97,6 +99,11 @@ pub(super) fn paint_tokens(canvas: &mut Canvas, scene: &Scene) {
 fn paint_token(canvas: &mut Canvas, token: &Token, patch: &Patch) {
     let mut text = printable(&token.text).into_owned();
     let mut style = bold(token.colour);
+    // One character is in the middle only of an odd number, and the column left over parts neighbours.
+    let is_trimmed =
+        canvas.has_colour && patch.width() >= 4 && text.width() == 1 && token.shape != Shape::Bare;
+    let columns = patch.columns.start..patch.columns.end - i64::from(is_trimmed);
+    let patch = &Patch { columns, ..patch.clone() };
     if token.shape != Shape::Bare {
         style = bold(token.colour.ink()).bg(rgb(token.colour));
         paint_body(canvas, token.colour, patch);
@@ -106,7 +113,9 @@ fn paint_token(canvas: &mut Canvas, token: &Token, patch: &Patch) {
             Shape::Diamond => ('<', '>'),
             _ => ('(', ')'),
         };
-        if patch.width() >= 4 {
+        if is_trimmed {
+            text = format!("{open}{text}{close}");
+        } else if patch.width() >= 4 {
             text = format!("{open}{text:>2}{close}");
         } else if !canvas.has_colour && token.shape == Shape::Square {
             style = style.add_modifier(Modifier::REVERSED);
@@ -180,7 +189,7 @@ impl Patch {
         let (corner, size) =
             (camera.to_screen(square.x.into(), square.y.into()), camera.square_size());
         let span = |start: f64, size: f64| {
-            let first = start.floor() as i64;
+            let first = (if size < 1.0 { start + size / 2.0 } else { start }).floor() as i64;
             first..((start + size).floor() as i64).max(first + 1)
         };
         Self { columns: span(corner.0, size.0), rows: span(corner.1, size.1) }

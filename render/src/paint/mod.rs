@@ -9,7 +9,7 @@ use ratatui::{
     layout::Rect,
     style::{Color, Modifier, Style},
 };
-use tickwright_core::frame::{Colour, Layout};
+use tickwright_core::frame::{Colour, Layout, Token};
 use unicode_width::UnicodeWidthStr;
 
 use crate::{
@@ -44,6 +44,20 @@ pub(crate) fn flatten(screen: Screen, has_colour: bool) -> Buffer {
     buffer
 }
 
+/// The token of a field that is painted nearest to a place, if one that can be picked is near.
+pub(crate) fn token_near(scene: &Scene, column: f64, row: f64) -> Option<&Token> {
+    const REACH_IN_COLUMNS: f64 = 3.0;
+    let mut canvas = Canvas { buffer: Buffer::empty(scene.camera.area), has_colour: true };
+    let placed = field::paint(&mut canvas, scene);
+    let pickable = placed.iter().rev().filter(|(_, token)| token.pick.is_some());
+    let distances = pickable.map(|(place, token)| {
+        let across = (place.start as f64 - column).max(column - place.end as f64).max(0.0);
+        (across.hypot((place.row as f64 + 0.5 - row) * 2.0), *token)
+    });
+    let (distance, token) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    (distance <= REACH_IN_COLUMNS).then_some(token)
+}
+
 /// The characters of a scene. Places are on the screen, and may be far outside.
 struct Canvas {
     buffer: Buffer,
@@ -60,7 +74,7 @@ impl Canvas {
         }
         links::paint(self, &scene.frame.links, &scene.camera);
         match scene.frame.layout {
-            Layout::Field => field::paint(self, scene),
+            Layout::Field => drop(field::paint(self, scene)),
             Layout::Board | Layout::Text => {
                 board::paint_tokens(self, scene);
                 for label in &scene.frame.labels {

@@ -4,6 +4,7 @@ mod board;
 mod field;
 pub(crate) mod glyphs;
 mod lens;
+pub(crate) mod picking;
 pub(crate) mod raster;
 pub(crate) mod scene;
 pub(crate) mod shape;

@@ -135,7 +135,11 @@ fn nearest(colour: [u8; 3]) -> u8 {
     let error = |other: [u8; 3]| -> u32 {
         colour.iter().zip(other).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
     };
-    if error([8 + 10 * grey; 3]) < error(steps.map(|step| LEVELS[usize::from(step)])) {
+    // The cube's steps are so coarse that it would turn a tinted grey into a colour.
+    let is_tint = colour.iter().all(|&channel| u32::from(channel).abs_diff(mean) <= 20);
+    if is_tint && (8..=238).contains(&mean)
+        || error([8 + 10 * grey; 3]) < error(steps.map(|step| LEVELS[usize::from(step)]))
+    {
         232 + grey
     } else {
         16 + 36 * steps[0] + 6 * steps[1] + steps[2]
@@ -160,6 +164,7 @@ mod tests {
     #[test]
     fn colours_of_the_palette_map_to_themselves() {
         let known = [([0, 0, 0], 16), ([255, 135, 0], 208), ([255; 3], 231), ([128; 3], 244)];
+        assert_eq!(nearest([0x86, 0x91, 0xa5]), 246, "a bluish grey stays grey");
         known.into_iter().for_each(|(colour, index)| assert_eq!(nearest(colour), index));
     }
 

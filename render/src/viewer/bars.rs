@@ -161,13 +161,16 @@ impl Viewer {
     fn time(&self) -> Row {
         let (head, timeline) = (&self.head, self.timeline());
         let of = |last: u64| format!(" of {last}");
-        let last =
-            if timeline.is_growing() { ", live".to_owned() } else { of(timeline.last_tick()) };
         let mut row = Row::default().with_bold(format!("tick {}", head.tick()), Colour::WHITE);
-        row = row.with(last, Colour::MUTED);
+        if !timeline.is_growing() {
+            row = row.with(of(timeline.last_tick()), Colour::MUTED);
+        }
         if let Some(steps) = head.steps().filter(|_| head.step > 0) {
             let taken = format!(" + {} {}", steps.name, head.step);
             row = row.with_bold(taken, Colour::WHITE).with(of(steps.count), Colour::MUTED);
+        }
+        if timeline.is_growing() {
+            row = row.with(", live", Colour::MUTED);
         }
         row.with("   ", Colour::TEXT)
     }

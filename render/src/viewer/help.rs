@@ -13,24 +13,25 @@ const COLUMN_WIDTH: u16 = 42;
 /// Keys, and what they do; or no keys, and a heading.
 type Line = (&'static str, &'static str);
 
-const LINES: [Line; 26] = [
+const LINES: [Line; 27] = [
     ("", "Time"),
     ("Space r", "play or pause; play back"),
     ("→ ←", "one step on, back"),
     ("> <", "one whole tick on, back"),
     ("PgDn PgUp", "ten steps or more"),
-    ("] [", "the next, last mark"),
+    ("] [", "next, previous mark"),
     ("Home End", "the start, the end"),
     ("g", "go to a tick"),
     ("+ -", "faster, slower"),
-    ("Tab ⇧Tab", "the next, last stage"),
+    ("Tab ⇧Tab", "next, previous stage"),
     ("", "Breakpoints"),
     ("b", "break on a condition"),
     ("x", "break when this changes"),
     ("c C", "run on, back to a break"),
-    ("u", "remove the last break"),
+    ("u", "remove the newest break"),
     ("", "Looking"),
-    ("e E /", "next, last entity; find"),
+    ("e E", "next, previous entity"),
+    ("/", "find an entity or a field"),
     ("↓ ↑", "choose one of its fields"),
     ("w", "why it changed"),
     ("Enter", "the whole log or stage"),
@@ -38,7 +39,7 @@ const LINES: [Line; 26] = [
     ("h j k l", "pan; or drag the scene"),
     ("v", "another side's view"),
     ("t", "hide or show the panels"),
-    ("Esc", "leave stages; deselect"),
+    ("Esc", "deselect; leave the stages"),
     ("q", "quit"),
 ];
 

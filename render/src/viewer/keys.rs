@@ -112,7 +112,7 @@ impl Viewer {
             {
                 self.motion = Motion::Paused;
             }
-            Key::Escape if is_staged => self.head.stage = None,
+            Key::Escape if self.look.selected.is_none() => self.head.stage = None,
             Key::Escape => self.look.selected = None,
             _ => {}
         }

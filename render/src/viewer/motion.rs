@@ -78,6 +78,15 @@ impl Viewer {
         (self.motion, self.head.stage) = (motion, None);
     }
 
+    /// Finds the marks, and runs to a breakpoint if it was asked to, before it returns. For a host
+    /// that shows only the first picture.
+    pub fn catch_up(&mut self) {
+        while self.is_surveying || !matches!(self.motion, Motion::Paused | Motion::Playing { .. }) {
+            let moved = self.pass_time(Duration::ZERO);
+            self.report(moved);
+        }
+    }
+
     /// Goes there at once if that is quick, and otherwise sets out.
     pub(super) fn set_out(&mut self, tick: u64, fraction: f64) -> Result<()> {
         self.start(Motion::Seeking { tick, fraction });

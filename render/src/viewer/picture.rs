@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use ratatui::{buffer::Buffer, layout::Rect};
 use tickwright_core::{
     Result, Stage,
-    frame::{self, Frame, Look, Panel, Pick},
+    frame::{self, Frame, Look, Panel, Pick, Token},
 };
 
 use super::{
@@ -51,15 +51,22 @@ impl Viewer {
 
     fn contents(&self) -> Contents {
         let Some(Picture { frame, inspector, report, .. }) = &self.picture else {
-            return Contents { has_scene: true, has_side: true, has_lower: true };
+            return Contents { has_scene: true, has_side: true, has_lower: true, side_rows: 0 };
         };
         let has_scene = !frame.bounds.is_empty();
         let has_panel = |is_wide| frame.panels.iter().any(|panel| panel.is_wide == is_wide);
         let has_own = inspector.is_some() || !self.breaks.is_empty();
+        let beside = frame.panels.iter().filter(|panel| !panel.is_wide && report.is_none());
+        let own_rows = inspector.as_ref().map_or(0, |inspector| inspector.height().into());
         Contents {
+            side_rows: beside.map(|panel| panel.rows.len() + 1).sum::<usize>() + own_rows,
             has_scene,
             has_side: self.shows_panels && (has_own || has_scene && has_panel(false)),
-            has_lower: report.is_some() || self.shows_panels && has_panel(true),
+            // A stage's list takes the place of the game's panels, so that the scene keeps its size.
+            has_lower: match self.shows_panels {
+                true => has_panel(true) || report.is_some() && !has_panel(false),
+                false => report.is_some(),
+            },
         }
     }
 
@@ -96,6 +103,13 @@ impl Viewer {
             None
         });
         report.iter().for_each(|report| report.add_links(&mut frame));
+        // A host marks the top token of a square.
+        let is_selected = |token: &Token| {
+            token.pick.as_ref().zip(selected).is_some_and(|(own, pick)| own.entity == pick.entity)
+        };
+        if let Some(position) = frame.tokens.iter().rposition(is_selected) {
+            frame.tokens[position..].rotate_left(1);
+        }
         let inspector = selected.and_then(|pick| Inspector::of(pick, &self.head));
         // A debugger says more about a cell than the inspector could, and at every step.
         let inspector = inspector.filter(|inspector| !(inspector.is_item && self.tool.is_some()));
@@ -124,9 +138,13 @@ impl Viewer {
         // The viewer's own panels are at the bottom, so that the game's hold still under the mouse.
         let host = if has_side { &mut side } else { &mut lower };
         if let Some(inspector) = inspector.as_ref().filter(|_| self.shows_panels) {
-            let is_alone = frame.bounds.is_empty() == has_side && report.is_none();
+            let is_alone = frame.bounds.is_empty() == has_side && (has_side || report.is_none());
             let most = if is_alone { host.height } else { host.height * 3 / 5 };
-            targets.extend(inspector.draw(buffer, cut_bottom(host, inspector.height().min(most))));
+            let mut area = cut_bottom(host, inspector.height().min(most));
+            if is_alone && has_side {
+                (area.y, host.y) = (host.y, host.y + area.height);
+            }
+            targets.extend(inspector.draw(buffer, area));
         }
         if self.shows_panels && !self.breaks.is_empty() {
             let panel = Panel::beside("Breaks", self.breaks.rows());
@@ -136,7 +154,12 @@ impl Viewer {
         }
 
         let is_beside = |panel: &&Panel| has_side && !panel.is_wide && !frame.bounds.is_empty();
-        let mut picks = widgets::panels(buffer, side, frame.panels.iter().filter(is_beside));
+        let mut picks = Vec::new();
+        if report.is_some() && lower.is_empty() {
+            lower = side;
+        } else {
+            picks = widgets::panels(buffer, side, frame.panels.iter().filter(is_beside));
+        }
         if self.look.point_of_view == 0 {
             targets.push((lower, Target::Key(Key::Enter)));
         }

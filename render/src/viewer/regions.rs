@@ -12,6 +12,8 @@ pub(super) struct Contents {
     pub has_scene: bool,
     pub has_side: bool,
     pub has_lower: bool,
+    /// How many rows the side panels would like.
+    pub side_rows: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -46,14 +48,15 @@ impl Regions {
             _ => 0,
         };
         let lower_height = lower_height.min(rest.height.saturating_sub(SCENE_MIN.1));
+        let lower_height = if lower_height < 2 { 0 } else { lower_height };
         // Logs have long lines, so where height is to spare they run under the side panels too.
-        let is_tall = rest.height >= 30;
+        let is_tall = usize::from(rest.height - lower_height) >= contents.side_rows.min(22);
         let mut lower = cut_bottom(&mut rest, if is_tall { lower_height } else { 0 });
         rest.width -= width;
         let side = Rect { x: rest.right(), width, ..rest };
         if !contents.has_scene {
             lower = std::mem::take(&mut rest);
-        } else if !is_tall && lower_height >= 2 {
+        } else if !is_tall {
             lower = cut_bottom(&mut rest, lower_height);
         }
         Self { title, scene: rest, side, lower, track, status, buttons }

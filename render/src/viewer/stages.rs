@@ -173,7 +173,7 @@ impl Report {
             rest,
             &Row::default().with(more, Colour::TEXT).with(meaning, Colour::MUTED),
         );
-        let nothing = [Row::default().with("nothing in this tick", Colour::MUTED)];
+        let nothing = [Row::default().with(format!("nothing{subject}"), Colour::MUTED)];
         for (line, row) in lines.zip(if self.rows.is_empty() { &nothing[..] } else { &self.rows }) {
             widgets::row(
                 buffer,

@@ -16,7 +16,7 @@ pub(super) struct View {
 
 impl View {
     pub fn camera(&mut self, frame: &Frame, area: Rect, subject: Option<Point>) -> Camera {
-        let mut camera = Camera::fit(frame, area);
+        let mut camera = Camera::fill(frame, area);
         let chosen = self.camera.filter(|chosen| self.is_zoomed && chosen.scale > camera.scale);
         if let Some(Camera { centre, scale, .. }) = chosen {
             camera = Camera { centre, scale, ..camera };
