@@ -74,13 +74,34 @@ pub(crate) struct Choices {
 pub(crate) struct FrontEnd {
     is_for: fn(&Scenario) -> bool,
     flags: &'static [&'static str],
-    play: fn(Sitting) -> Result<Session>,
+    play: Way,
+}
+
+#[derive(Clone, Copy)]
+enum Way {
+    OneSession(fn(Sitting) -> Result<Session>),
+    OwnSaves(fn(Sitting, &mut Console) -> Fallible<Status>),
 }
 
 impl FrontEnd {
     /// `play` begins the sitting, runs an app, and gives the session back when the person leaves.
     pub(crate) const fn of<G: Game>(play: fn(Sitting) -> Result<Session>) -> Self {
-        Self { is_for: |scenario| scenario.game::<G>().is_some(), flags: &[], play }
+        Self {
+            is_for: |scenario| scenario.game::<G>().is_some(),
+            flags: &[],
+            play: Way::OneSession(play),
+        }
+    }
+
+    /// For a game with save slots, whose `play` does its own recording and reporting.
+    pub(crate) const fn with_saves<G: Game>(
+        play: fn(Sitting, &mut Console) -> Fallible<Status>,
+    ) -> Self {
+        Self {
+            is_for: |scenario| scenario.game::<G>().is_some(),
+            flags: &[],
+            play: Way::OwnSaves(play),
+        }
     }
 
     /// Names the [`Choices`] that it reads. The others are refused.
@@ -90,7 +111,8 @@ impl FrontEnd {
 }
 
 /// For a game that has none of its own.
-const TYPED: FrontEnd = FrontEnd { is_for: |_| true, flags: &["--side"], play: typed::play };
+const TYPED: FrontEnd =
+    FrontEnd { is_for: |_| true, flags: &["--side"], play: Way::OneSession(typed::play) };
 
 impl Play {
     pub(crate) fn execute(self, games: &Games, console: &mut Console) -> Fallible<Status> {
@@ -120,7 +142,10 @@ impl Play {
             }
         }
         (sitting.record, sitting.choices, sitting.host) = (self.record, self.choices, self.host);
-        report((front_end.play)(sitting)?, console)
+        match front_end.play {
+            Way::OneSession(play) => report(play(sitting)?, console),
+            Way::OwnSaves(play) => play(sitting, console),
+        }
     }
 }
 

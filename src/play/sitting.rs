@@ -19,9 +19,9 @@ pub(crate) struct Sitting {
     pub(crate) choices: Choices,
     pub(crate) host: HostOptions,
     /// The scenario or replay that it came from.
-    file: PathBuf,
+    pub(crate) file: PathBuf,
     resumed: Option<Replay>,
-    games: Games,
+    pub(crate) games: Games,
 }
 
 impl Sitting {
