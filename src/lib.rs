@@ -21,6 +21,8 @@ mod failure;
 mod files;
 mod options;
 mod play;
+#[path = "quest/mod.rs"]
+mod quest_commands;
 mod statistics;
 #[path = "stratego/mod.rs"]
 mod stratego_commands;
@@ -37,7 +39,7 @@ pub use tickwright_quest as quest;
 pub use tickwright_stratego as stratego;
 
 /// The games that have their own way to be played.
-const FRONT_ENDS: &[play::FrontEnd] = &[stratego_commands::FRONT_END];
+const FRONT_ENDS: &[play::FrontEnd] = &[stratego_commands::FRONT_END, quest_commands::FRONT_END];
 
 /// The games that ship with tickwright.
 pub fn built_in_games() -> Games {

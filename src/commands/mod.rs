@@ -71,6 +71,7 @@ enum Command {
     Audit(audit::Audit),
     Corewar(corewar_commands::Corewar),
     Pmars(corewar_commands::pmars::Pmars),
+    Quest(crate::quest_commands::Quest),
     Stratego(crate::stratego_commands::Stratego),
 }
 
@@ -95,6 +96,7 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::Audit(command) => command.execute(games, console),
         Command::Corewar(command) => command.execute(console),
         Command::Pmars(command) => command.execute(json),
+        Command::Quest(command) => command.execute(games, console),
         Command::Stratego(command) => command.execute(console),
     };
     match (ended, console.flush()) {

@@ -17,8 +17,8 @@ const NIGHT_SKY: Colour = Colour(0x0a1030);
 /// How far the dead of night moves a colour towards the sky, in percent.
 const DARKEST_OUTDOORS: u32 = 58;
 const DARKEST_INDOORS: u32 = 30;
-/// The lines of the shell's screen that a viewer shows.
-const SCREEN_LINES: usize = 10;
+/// The lines of the shell's screen that a viewer shows: as many as have room on 24 rows.
+const SCREEN_LINES: usize = 4;
 
 impl Quest {
     /// The hero's map in a simulation of this quest, with no panels. Its grid covers the cells
@@ -123,20 +123,19 @@ fn status(view: &View) -> Vec<Row> {
 }
 
 fn speech(view: &View) -> Option<Panel> {
-    const COLUMNS: usize = 76;
     let (title, text) = match &view.prompt {
         Prompt::Free | Prompt::Shell => return None,
         Prompt::Over(ending) => (ending.title.as_str(), ending.text.join("\n")),
         _ if view.speaker.is_empty() => ("Story", view.line.clone()),
         _ => (view.speaker.as_str(), view.line.clone()),
     };
-    let mut rows = wrapped(&text, COLUMNS, Colour::TEXT);
+    let mut rows = wrapped(&text, Panel::COLUMNS, Colour::TEXT);
     if let Prompt::Choice(options) = &view.prompt {
         rows.extend(
             (1..).zip(options).map(|(number, option)| Row::plain(format!("  {number}. {option}"))),
         );
     }
-    Some(Panel::below(title, rows))
+    Some(Panel::beside(title, rows))
 }
 
 fn wrapped(text: &str, columns: usize, colour: Colour) -> Vec<Row> {
