@@ -1,11 +1,9 @@
 //! Output, exit status and the resulting tree must be those of real Bash and GNU tools.
 
-use std::io::Write;
-
 use tickwright_shell::Access::{Private, ReadOnly, Writable};
 
 use crate::{
-    bash::{Bash, Entry, Verdict},
+    bash::{Bash, Entry, Verdict, say_skipped},
     generate::Generator,
 };
 
@@ -82,9 +80,7 @@ fn protected_files_are_as_another_users() {
         Some(bash) if bash.is_root => {
             assert_cases_agree(&bash, &PROTECTED, include_str!("cases/protected.txt"))
         }
-        _ => {
-            writeln!(std::io::stderr(), "skipped: only root can make another user's files").unwrap()
-        }
+        _ => say_skipped("only root can make another user's files"),
     }
 }
 

@@ -62,6 +62,11 @@ fn which(tool: &str) -> Option<PathBuf> {
         .find(|path| path.exists())
 }
 
+/// The test harness would swallow an `eprintln!`.
+pub fn say_skipped(why: &str) {
+    std::io::stderr().write_all(format!("skipped: {why}\n").as_bytes()).unwrap();
+}
+
 impl Bash {
     /// `None`, said aloud, if this machine lacks the tools.
     pub fn new() -> Option<Self> {
@@ -69,8 +74,7 @@ impl Bash {
             let output = Command::new(tool).arg("--version").output();
             if !output.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains(version))
             {
-                writeln!(std::io::stderr(), "skipped: no {tool} ({version}) to compare with")
-                    .unwrap();
+                say_skipped(&format!("no {tool} ({version}) to compare with"));
                 return None;
             }
         }
