@@ -1,5 +1,6 @@
 //! Quests: their rules, their tables, and their conversion from and to other formats.
 
+mod campaign;
 mod checks;
 mod folders;
 mod rules;
