@@ -7,6 +7,7 @@ mod diff;
 mod explaining;
 mod find;
 mod fork;
+mod export;
 mod inspect;
 mod playing;
 mod run;
@@ -59,6 +60,7 @@ enum Command {
     Verify(verify::Verify),
     Inspect(inspect::Inspect),
     View(view::View),
+    Export(export::Export),
     Sweep(sweep::Sweep),
     Bench(bench::Bench),
     Play(crate::play::Play),
@@ -84,6 +86,7 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::Verify(command) => command.execute(games, console),
         Command::Inspect(command) => command.execute(games, console),
         Command::View(command) => command.execute(games),
+        Command::Export(command) => command.execute(games, console),
         Command::Sweep(command) => command.execute(games, console),
         Command::Bench(command) => command.execute(games, console),
         Command::Play(command) => command.execute(games, console),

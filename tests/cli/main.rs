@@ -3,6 +3,7 @@
 mod audits;
 mod forks;
 mod guide;
+mod exports;
 mod own_game;
 mod panics;
 mod replays;

@@ -1,8 +1,12 @@
 //! examples/nim.rs, a game from outside, under the generic commands.
 
 use serde_json::json;
+use tickwright::frame::Colour;
 
-use crate::sandbox::{Sandbox, assert_has, repository};
+use crate::{
+    exports::{Image, data_of_page},
+    sandbox::{Sandbox, assert_has, repository},
+};
 
 fn nim() -> Sandbox {
     let sandbox = Sandbox::for_example("nim");
@@ -63,5 +67,23 @@ fn a_wrong_input_is_shown_on_its_line_and_the_replay_is_kept() {
         assert_has(&ran.err, cause);
         assert_has(&ran.err, "moves:3:1");
         assert_eq!(sandbox.json(0, "verify nim.replay")["ticks"], 1);
+    }
+}
+
+#[test]
+fn it_is_exported_without_drawing_anything_and_without_its_game() {
+    let (nim, tickwright) = (nim(), Sandbox::new());
+    let ticks = nim.json(0, "run nim.ron --seed 1 --record nim.replay")["ticks"].as_u64().unwrap();
+    tickwright.write("nim.replay", nim.read("nim.replay"));
+    assert_eq!(nim.run(0, "export nim.replay -o nim.png").err, "");
+    assert_has(&tickwright.run(0, "export nim.replay -o nim.png").err, "unknown game `Nim`");
+    for sandbox in [nim, tickwright] {
+        assert!(Image::of_png(sandbox.read("nim.png")).count(Colour::TEXT) > 100);
+        assert_eq!(
+            sandbox.json(0, "export nim.replay -o nim.gif --width 480")["ticks_shown"],
+            ticks + 1
+        );
+        sandbox.run(0, "export nim.replay -o nim.html");
+        assert_has(&data_of_page(sandbox.read("nim.html"))["shared"].to_string(), "stones");
     }
 }
