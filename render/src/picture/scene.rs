@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use tickwright_core::frame::{Colour, Frame, Layout, Link, Point, Stroke};
+use tickwright_core::frame::{Colour, Frame, Layout, Point, Stroke};
 
 use super::{
     Lens, board, field,
@@ -12,6 +12,9 @@ use super::{
 
 /// More links than this are a haze, in which arrowheads are lost.
 const ARROWS_MAX: usize = 80;
+
+/// Where the top token of a square is drawn.
+type Standing = BTreeMap<Point, Pixel>;
 
 /// The shapes of a scene, the lowest first. With `previous`, tokens have come that share of the
 /// way from where an earlier frame had them.
@@ -30,19 +33,17 @@ pub(crate) fn shapes(frame: &Frame, previous: Option<(&Frame, f32)>, lens: &Lens
     if let Some((earlier, share)) = previous.filter(|(_, share)| *share < 1.0) {
         placed = glide(place(earlier), placed, share);
     }
-    paint_links(&mut shapes, &frame.links, &placed, radius, lens);
+    // On a field a token may have been moved aside, and its links and labels go with it.
+    let moved = placed.iter().filter(|placed| placed.holds_links);
+    let standing: Standing = moved.map(|one| (one.token.at, one.centre)).collect();
+    paint_links(&mut shapes, frame, &standing, radius, lens);
     let seen = lens.area.inset(-2.0 * radius);
     placed.retain(|token| seen.overlaps(Area::around(token.centre, 1.0, 1.0)));
     if is_field {
         field::paint_heights(&mut shapes, &placed, radius);
     }
     placed.iter().for_each(|token| tokens::paint(&mut shapes, token, radius, is_field));
-    let mut taken = Vec::new();
-    for label in &frame.labels {
-        let (centre, size) = (lens.middle_of(label.at), lens.text_size);
-        taken.push(Area::around(centre, text_width(&label.text, size), size));
-        shapes.push(centred_text(centre, size, true, opaque(label.colour), &label.text));
-    }
+    let taken = paint_labels(&mut shapes, frame, &standing, radius, lens);
     if is_field {
         field::paint_captions(&mut shapes, &placed, taken, radius, lens);
     }
@@ -73,19 +74,48 @@ fn glide<'a>(earlier: Vec<Placed<'a>>, mut now: Vec<Placed<'a>>, share: f32) -> 
         .collect()
 }
 
+/// On a field, a label goes over the head of a token, and hides the lines under it.
+fn paint_labels(
+    shapes: &mut Vec<Shape>,
+    frame: &Frame,
+    standing: &Standing,
+    radius: f32,
+    lens: &Lens,
+) -> Vec<Area> {
+    let is_field = frame.layout == Layout::Field;
+    let size = match is_field {
+        true => lens.text_size,
+        false => (lens.square[0] as f32 * 0.4)
+            .round()
+            .max(lens.text_size * 0.6)
+            .min(lens.text_size * 1.2),
+    };
+    let mut taken = Vec::new();
+    for label in &frame.labels {
+        let above = standing.get(&label.at).map(|&[x, y]| [x, y - radius - size * 0.75]);
+        let centre = above.unwrap_or_else(|| lens.middle_of(label.at));
+        let area = Area::around(centre, text_width(&label.text, size) + 4.0, size + 2.0);
+        if is_field {
+            shapes.push(Shape::Rect {
+                area: area.snapped(),
+                radius: 3.0,
+                colour: opaque(Colour::GROUND),
+            });
+        }
+        shapes.push(centred_text(centre, size, true, opaque(label.colour), &label.text));
+        taken.push(area);
+    }
+    taken
+}
+
 fn paint_links(
     shapes: &mut Vec<Shape>,
-    links: &[Link],
-    placed: &[Placed],
+    frame: &Frame,
+    standing: &Standing,
     radius: f32,
     lens: &Lens,
 ) {
-    if links.is_empty() {
-        return;
-    }
-    // On a field a token may have been moved aside, and its links go with it.
-    let moved = placed.iter().filter(|placed| placed.holds_links);
-    let standing: BTreeMap<Point, Pixel> = moved.map(|one| (one.token.at, one.centre)).collect();
+    let links = &frame.links;
     let end = |square| standing.get(&square).copied().unwrap_or_else(|| lens.middle_of(square));
     let width = (radius / 6.0).clamp(0.6, lens.text_size / 3.5);
     for link in links {
@@ -96,7 +126,8 @@ fn paint_links(
         }
         let along = |distance: f32| between(from, to, distance / length);
         let head = width * 4.0;
-        let has_head = links.len() <= ARROWS_MAX && length > radius + head;
+        let has_aim = frame.layout != Layout::Field || standing.contains_key(&link.to);
+        let has_head = has_aim && links.len() <= ARROWS_MAX && length > radius + head;
         let shaft = if has_head { length - radius - head } else { length };
         match link.stroke {
             Stroke::Dotted if has_head => {

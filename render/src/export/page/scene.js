@@ -99,14 +99,14 @@ function polygon(context, points) {
   points.forEach((point) => context.lineTo(...point));
 }
 
-function paintLinks(context, links, placed, lens, radius) {
-  const standing = new Map(placed.length > SPREAD_MAX ? [] : placed.map((one) => [`${one.token.x} ${one.token.y}`, one.resting]));
+function paintLinks(context, { links, layout }, standing, lens, radius) {
   const end = (x, y) => standing.get(`${x} ${y}`) ?? toPixel(lens, x + 0.5, y + 0.5);
   const width = clamp(radius / 6, 0.6, 4);
   for (const { ends, colour, isDotted } of links) {
     const [from, to] = [end(ends[0], ends[1]), end(ends[2], ends[3])];
     const [length, head] = [Math.hypot(to[0] - from[0], to[1] - from[1]), width * 4];
-    const hasHead = links.length <= ARROWS_MAX && length > radius + head;
+    const hasAim = layout !== "Field" || standing.has(`${ends[2]} ${ends[3]}`);
+    const hasHead = hasAim && links.length <= ARROWS_MAX && length > radius + head;
     const [x, y] = hasHead ? between(from, to, 1 - (radius + head) / length) : to;
     Object.assign(context, { strokeStyle: css(colour), fillStyle: css(colour), lineWidth: width, lineCap: "round" });
     context.setLineDash(isDotted ? [0, width * 3.5] : []);
@@ -164,10 +164,24 @@ function paintToken(context, { token, centre, ground }, radius, isField) {
   }
 }
 
+/** On a field, a label goes over the head of a token, and hides the lines under it. */
+function paintLabels(context, { labels, layout }, standing, lens, radius) {
+  const size = layout === "Field" ? TEXT_SIZE : clamp(lens.square[0] * 0.4, 8, TEXT_SIZE + 3);
+  return labels.map(({ at, text, colour }) => {
+    const token = standing.get(`${at.x} ${at.y}`);
+    const [x, y] = token ? [token[0], token[1] - radius - size * 0.75] : toPixel(lens, at.x + 0.5, at.y + 0.5);
+    const [across, down] = [text.length * size * 0.3 + 2, size / 2 + 1];
+    context.fillStyle = GROUND;
+    if (layout === "Field") context.fillRect(x - across, y - down, 2 * across, 2 * down);
+    write(context, text, [x, y], size, css(colour));
+    return [x, y, across, down];
+  });
+}
+
 /** Each name goes on the first side of its token that is free, or is left out. */
-function paintCaptions(context, placed, lens, radius) {
+function paintCaptions(context, placed, labels, lens, radius) {
   const size = TEXT_SIZE - 1;
-  const taken = placed.map(({ centre }) => [...centre, radius * 1.1, radius * 1.4]);
+  const taken = placed.map(({ centre }) => [...centre, radius * 1.1, radius * 1.4]).concat(labels);
   for (const { token, centre: [x, y] } of placed) {
     const lift = token.height === 0 ? "" : ` ${token.height > 0 ? "↑" : "↓"}${Math.abs(token.height)}`;
     const text = [...token.caption].slice(0, 24).join("") + lift;
@@ -193,16 +207,17 @@ export function paintScene(context, frame, lens, motion, marked) {
   const earlier = new Map(motion && place(frame, motion.tokens, lens, radius).map((was) => [was.token.id, was]));
   for (const one of placed) {
     const was = earlier.get(one.token.id);
-    one.resting = one.centre;
     if (was) for (const point of ["centre", "ground"]) one[point] = between(was[point], one[point], motion.share);
   }
   if (frame.grid) paintGrid(context, frame.grid, lens);
-  paintLinks(context, frame.links, placed, lens, radius);
+  // On a field a token may have been moved aside, and its links and labels go with it.
+  const moved = isField && placed.length <= SPREAD_MAX ? placed : [];
+  const standing = new Map(moved.map(({ token, centre }) => [`${token.x} ${token.y}`, centre]));
+  paintLinks(context, frame, standing, lens, radius);
   const seen = placed.filter(({ centre }) => isInView(lens, centre, 2 * radius));
   seen.forEach((one) => paintToken(context, one, radius, isField));
-  const labelSize = isField ? TEXT_SIZE : clamp(lens.square[0] * 0.4, 8, TEXT_SIZE + 2);
-  for (const { at, text, colour } of frame.labels) write(context, text, toPixel(lens, at.x + 0.5, at.y + 0.5), labelSize, css(colour));
-  if (isField && seen.length <= CAPTIONED_MAX) paintCaptions(context, seen, lens, radius);
+  const labels = paintLabels(context, frame, standing, lens, radius);
+  if (isField && seen.length <= CAPTIONED_MAX) paintCaptions(context, seen, labels, lens, radius);
 
   const centre = placed.find(({ token }) => token === marked.token)?.centre;
   Object.assign(context, { strokeStyle: ACCENT, lineWidth: 2 });
