@@ -4,7 +4,7 @@ use std::{io::Write, ops::Range, path::PathBuf, time::Duration};
 
 use clap::{Args, value_parser};
 use serde_json::json;
-use tickwright_core::{Games, Level, Problem, Result, Timeline};
+use tickwright_core::{Games, Problem};
 use tickwright_render::export::{Format, Options, export};
 
 use crate::{
@@ -57,7 +57,7 @@ impl Export {
         let format = Format::of_path(&self.output).ok_or_else(|| {
             Problem::new("the name must end in .png, .gif or .html").in_file(self.output.display())
         })?;
-        let mut timeline = self.timeline(games)?;
+        let mut timeline = super::view::open_timeline(games, &self.path)?;
         let (draft, mut file) = Draft::create(&self.output, &[&self.path])?;
         let made = export(&mut timeline, format, &self.options())
             .map_err(|error| error.in_file(self.path.display()))?;
@@ -102,20 +102,6 @@ impl Export {
         options.frames = self.frames;
         options.duration = self.seconds;
         options
-    }
-
-    /// A full replay needs its game only for the game's own picture.
-    fn timeline(&self, games: &Games) -> Result<Timeline> {
-        let replay = super::open_replay(games, &self.path)?;
-        let scenario = match super::scenario_of(games, &replay, &self.path, &[]) {
-            Err(error) if replay.header().level == Level::Full && self.side.is_none() => {
-                let cause = error.problems().first().map_or("", |problem| &problem.message);
-                console::note(format!("warning: the picture is a plain one: {cause}"));
-                None
-            }
-            scenario => Some(scenario?),
-        };
-        Timeline::of_replay(replay, scenario).map_err(|error| error.in_file(self.path.display()))
     }
 }
 

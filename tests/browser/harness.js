@@ -9,6 +9,9 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 
 import puppeteer from "puppeteer-core";
 
+/** A busy machine is slow, not wrong. */
+const PATIENCE_MILLISECONDS = 120_000;
+
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 360, height: 740, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
 
@@ -23,6 +26,7 @@ export function tickwright(...words) {
 const browser = await puppeteer.launch({
   executablePath: process.env.CHROMIUM,
   pipe: true,
+  timeout: PATIENCE_MILLISECONDS,
   args: [
     "--disable-gpu",
     "--disable-component-update",
@@ -44,6 +48,7 @@ export async function visit(name, use, { viewport = DESKTOP, hash = "", hasScrip
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("request", (request) => [address, "data:", "blob:"].some((own) => request.url().startsWith(own)) || faults.push(request.url()));
   try {
+    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
     await page.setOfflineMode(true);
     await page.setViewport(viewport);
     await page.setJavaScriptEnabled(hasScripts);

@@ -100,7 +100,7 @@ test("a cell of the core shows its code and its last writer, going either way", 
     const written = Object.keys(end).find((path) => path.startsWith("core.") && start[path] !== end[path]);
     await page.type("#find", `${written.slice("core.".length)}\n`);
     assert.equal((await fieldsOf(page))[written], end[written]);
-    assert.match(await textOf(page, "#causes"), /: write.*pc \d+, cycle \d+/);
+    assert.match(await textOf(page, "#causes"), /\(owner \w+ #\d\): write.*pc \d+, cycle \d+/);
 
     const marked = await placeOf(page, 0xffd866);
     await press(page, "Escape");

@@ -130,11 +130,12 @@ fn a_long_run_is_thinned_and_says_so() {
     assert_eq!(ticks_in(&data_of_page(sandbox.read("part.html"))), [17, 18, 19, 20]);
 }
 
-/// Two games that differ only in what red may not know: blue's unmoved pieces, and the seed.
+/// Two games that differ only in what red may not know: where blue's ranks stand, and the seed.
 #[test]
 fn a_sides_export_is_the_same_whatever_is_hidden_from_it() {
     let scenario = std::fs::read_to_string(repository("scenarios/stratego/endgame.ron")).unwrap();
-    let other = scenario.replace("bB  bF  bB", "bF  bB  bB").replace("b4", "b9");
+    let other = scenario.replace("bB  bF  bB", "bF  bB  bB").replace(".   b4", "b4  b9");
+    let scenario = scenario.replace(".   b4", "b9  b4");
     let sandboxes = [(scenario, 1), (other, 2)].map(|(scenario, seed)| {
         let sandbox = Sandbox::new();
         sandbox.write("game.ron", scenario);

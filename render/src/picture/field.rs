@@ -86,6 +86,8 @@ pub(super) fn paint_captions(
         return;
     }
     let size = (lens.text_size * 0.85).round();
+    // Links mostly point inward, so a name goes on the outer side.
+    let middle = placed.iter().map(|placed| placed.centre[0]).sum::<f32>() / placed.len() as f32;
     taken.extend(
         placed.iter().map(|placed| Area::around(placed.centre, radius * 2.2, radius * 2.8)),
     );
@@ -101,7 +103,10 @@ pub(super) fn paint_captions(
         };
         let width = text_width(&text, size) + size / 2.0;
         let (aside, above) = (radius * 1.2 + width / 2.0, radius * 1.5 + size / 2.0);
-        let sides = [[x + aside, y], [x - aside, y], [x, y - above], [x, y + above + 2.0]];
+        let outward = aside.copysign(x - middle + radius);
+        let has_room = (lens.area.x..lens.area.right()).contains(&(x + 2.0 * outward));
+        let beside = if has_room { x + outward } else { x - outward };
+        let sides = [[beside, y], [x, y - above], [x, y + above + 2.0]];
         let is_free = |area: &Area| {
             (lens.area.x..lens.area.right() - width).contains(&area.x)
                 && !taken.iter().any(|other| other.overlaps(*area))

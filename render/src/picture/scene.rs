@@ -144,7 +144,8 @@ fn paint_links(
             }
             Stroke::Solid => shapes.push(Shape::Line { from, to: along(shaft), width, colour }),
         }
-        if has_head {
+        // A volley of misses would bury its target in arrowheads.
+        if has_head && link.stroke == Stroke::Solid {
             let ([x, y], tip) = (along(shaft), along(shaft + head));
             let (across, down) = ((tip[1] - y) * 0.45, (x - tip[0]) * 0.45);
             let points = vec![tip, [x + across, y + down], [x - across, y - down]];

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tickwright_core::{Change, Deed, Id, Link, Result, Slot, Snapshot, Timeline, Value, Workings};
+use tickwright_core::{
+    Change, Deed, EntityView, Id, Kind, Link, Result, Slot, Snapshot, Timeline, Value, Workings,
+};
 
 use super::shared::{Shared, to_json};
 
@@ -27,7 +29,7 @@ pub(super) struct Inspection {
 /// Ids are as they are. Every other `u32` is a position among the shared values.
 #[derive(Default, Serialize)]
 struct Encoded {
-    /// The entities that are new or renamed.
+    /// The entities that are new or renamed, each with its name and its owner.
     names: Vec<(u32, u32)>,
     /// What differs from the last moment: an entity, and those fields.
     fields: Vec<(u32, Vec<Field>)>,
@@ -93,7 +95,7 @@ impl Inspection {
             if earlier.is_none() || !fields.is_empty() {
                 let (id, name) = (entity.id().number(), entity.name());
                 if earlier.is_none_or(|earlier| earlier.name() != name) {
-                    encoded.names.push((id, shared.put(&name)));
+                    encoded.names.push((id, shared.put(&(name, owner(state, &entity)))));
                 }
                 encoded.fields.push((id, fields));
             }
@@ -179,6 +181,21 @@ impl Inspection {
         }
         causes
     }
+}
+
+/// Whom an entity with no name of its own belongs to, as in ` (owner Imp #0)`.
+fn owner(state: &Snapshot, entity: &EntityView) -> String {
+    let field = |slot: Slot| &state.schema().fields()[usize::from(slot.field)];
+    if entity.id() == Id::WORLD || entity.values().any(|(slot, _)| field(slot).is_name) {
+        return String::new();
+    }
+    let mut links = entity
+        .values()
+        .filter(|(slot, _)| field(*slot).kind == Kind::Entity && !field(*slot).is_list);
+    let title = |(slot, value): (Slot, &Value)| {
+        Some(format!(" ({} {})", field(slot).name, state.title(Id::new(value.as_int()? as u32))))
+    };
+    links.find_map(title).unwrap_or_default()
 }
 
 /// Its notes and rolls.

@@ -108,8 +108,8 @@ export class Inspector {
       causes,
       tick === 0 && element("p", "muted", "As the scenario spawned it."),
       hasGap && element("p", "muted", `This page leaves out ticks ${previous + 1} to ${tick - 1}, and their causes.`),
-      element("p", "",
-        turn("earlier", when < at ? when : run.field(id, path, at - 1).since, "← earlier change"), " ",
+      element("p", "apart",
+        turn("earlier", when < at ? when : run.field(id, path, at - 1).since, "← earlier change"),
         turn("later", until, "later change →")),
     ];
   }
@@ -139,7 +139,7 @@ export class Inspector {
       return element("div", "cause",
         ...told, effects.length === 0 && element("span", "muted", "no effect "),
         who(source, "source"), `: ${skill}`, target !== null && " on ", target !== null && who(target, "target"),
-        details && element("span", "muted", `, ${details}`),
+        details && element("div", "muted", details),
         intent && element("div", "muted", `intent: ${intent}`));
     });
     const list = element("div", "", all.length > lines.length && element("p", "muted", `${all.length - lines.length} earlier causes, and:`), ...lines);

@@ -63,7 +63,9 @@ class Run {
   titleOf(id, at) {
     if (id === WORLD) return "world";
     const names = this.entities.get(id)?.names;
-    return names ? `${names[Math.max(0, lastUpTo(names, at, ([when]) => when))][1]} #${id}` : `#${id}`;
+    if (!names) return `#${id}`;
+    const [, [name, owner]] = names[Math.max(0, lastUpTo(names, at, ([when]) => when))];
+    return `${name} #${id}${owner}`;
   }
 
   /** A field's value, the one before it, and the moments at which it was and will be changed. */

@@ -112,7 +112,7 @@ function paintLinks(context, { links, layout }, standing, lens, radius) {
     context.setLineDash(isDotted ? [0, width * 3.5] : []);
     polygon(context, [from, [x, y]]);
     context.stroke();
-    if (hasHead) {
+    if (hasHead && !isDotted) {
       const tip = between(from, to, 1 - radius / length);
       const [across, down] = [(tip[1] - y) * 0.45, (x - tip[0]) * 0.45];
       polygon(context, [tip, [x + across, y + down], [x - across, y - down]]);
@@ -181,6 +181,7 @@ function paintLabels(context, { labels, layout }, standing, lens, radius) {
 /** Each name goes on the first side of its token that is free, or is left out. */
 function paintCaptions(context, placed, labels, lens, radius) {
   const size = TEXT_SIZE - 1;
+  const middle = placed.reduce((sum, { centre }) => sum + centre[0], 0) / placed.length;
   const taken = placed.map(({ centre }) => [...centre, radius * 1.1, radius * 1.4]).concat(labels);
   for (const { token, centre: [x, y] } of placed) {
     const lift = token.height === 0 ? "" : ` ${token.height > 0 ? "↑" : "↓"}${Math.abs(token.height)}`;
@@ -190,7 +191,9 @@ function paintCaptions(context, placed, labels, lens, radius) {
     const isFree = ([left, top]) =>
       left > half && left < lens.size[0] - half &&
       !taken.some(([x, y, across, down]) => Math.abs(x - left) < across + half && Math.abs(y - top) < down + size / 2);
-    const side = [[x + aside, y], [x - aside, y], [x, y - above], [x, y + above + 2]].find(isFree);
+    const outward = x + radius < middle ? -aside : aside;
+    const hasRoom = isInView(lens, [x + 2 * outward, y], 0);
+    const side = [[hasRoom ? x + outward : x - outward, y], [x, y - above], [x, y + above + 2]].find(isFree);
     if (!side) continue;
     write(context, text, side, size, `${css(token.colour)}d9`, "normal");
     taken.push([...side, half, size / 2]);
