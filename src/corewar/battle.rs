@@ -2,19 +2,18 @@
 
 use std::{
     cmp::Reverse,
-    io::{self, IsTerminal},
     path::{Path, PathBuf},
 };
 
 use clap::{Args, value_parser};
-use tickwright_core::{Problem, Result, RunResult, Simulation};
+use tickwright_core::{Problem, Result, RunResult, Simulation, Timeline};
 use tickwright_corewar::{CoreWar, EXAMPLES, Round, Settings, assembler::Context};
+use tickwright_render::{HostOptions, Viewer};
 
 use super::{
     HillRules, heading, lineup,
     recording::Run,
     sources::{Field, Source, files_in},
-    view,
 };
 use crate::{
     commands::{pick_seed, run_json},
@@ -42,7 +41,7 @@ pub(super) struct Battle {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Write a replay as the battle goes
+    /// Write a replay, as far as the battle was watched
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
 
@@ -53,6 +52,10 @@ pub(super) struct Battle {
     /// Print only the result, even on a terminal
     #[arg(short, long)]
     quiet: bool,
+
+    /// Watch it in a window instead of the terminal
+    #[arg(long, conflicts_with = "quiet")]
+    window: bool,
 }
 
 impl Battle {
@@ -71,14 +74,13 @@ impl Battle {
 
         let seed = self.seed.unwrap_or_else(pick_seed);
         let inputs: Vec<&Path> = named.iter().chain(&in_folders).map(PathBuf::as_path).collect();
-        let mut run = Run::start(&scenario, seed, self.record.as_deref(), &inputs)?;
-        let can_draw = io::stdout().is_terminal()
-            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        let played = if can_draw && !console.json && !self.quiet {
-            view::show(&mut run, &settings)
-        } else {
-            run.play_out().map_err(Into::into)
+        let host = HostOptions { window: self.window, ..HostOptions::default() };
+        let is_shown = match host.check() {
+            Err(error) if self.window => return Err(error.into()),
+            check => self.window || check.is_ok() && !console.json && !self.quiet,
         };
+        let mut run = Run::start(&scenario, seed, self.record.as_deref(), &inputs)?;
+        let played = if is_shown { watch(&mut run, seed, &host) } else { run.play_out() };
         let simulation = run.finish()?;
         played?;
         if console.json {
@@ -86,6 +88,16 @@ impl Battle {
         }
         print_result(&simulation, console)
     }
+}
+
+/// The viewer has a simulation of its own, which `run` then catches up with.
+fn watch(run: &mut Run, seed: u64, host: &HostOptions) -> Result<()> {
+    let mut viewer =
+        Viewer::new(Timeline::live(Simulation::new(run.simulation.scenario(), seed)?)?);
+    viewer.play();
+    let reached = tickwright_render::run(viewer, host)?.timeline().last_tick();
+    while run.simulation.tick() < reached && run.step()? {}
+    Ok(())
 }
 
 /// A broken file is an error if it was named, and is left out if it is in a folder.

@@ -8,7 +8,6 @@ mod recording;
 mod score;
 mod sources;
 mod tournament;
-mod view;
 
 use clap::{Args, Subcommand, builder::PossibleValuesParser, value_parser};
 use tickwright_core::{Problem, Result};

@@ -1,6 +1,7 @@
 //! Core War from outside: through the binary, and through the engine.
 
 mod commands;
+mod debugger;
 mod engine;
 mod pmars;
 

@@ -144,7 +144,7 @@ fn bad_command_lines_and_warriors_are_refused() {
         ("-r100 ok.red", 2, "-r 100"),
         ("-f -F 400 ok.red ok.red", 2, "exclude"),
         ("-= W/(S-1) ok.red", 2, "score formula"),
-        ("-e ok.red", 2, "no debugger yet"),
+        ("-e ok.red", 2, "standard output is not a terminal"),
         ("--record ok.red ok.red", 2, "would replace"),
         ("--record x --round 2 ok.red", 2, "not played"),
         ("--json=no ok.red", 2, "takes no value"),

@@ -14,12 +14,13 @@ use std::{
 };
 
 use clap::Args;
-use tickwright_core::{Error, Result, Scenario};
+use tickwright_core::{Error, Problem, Result, Scenario, Simulation, Timeline};
 use tickwright_corewar::{
     CoreWar, Settings,
     assembler::{Assembly, Context},
     mars::{Placer, Seed},
 };
+use tickwright_render::{HostOptions, Viewer};
 
 use self::{
     input::Stdin,
@@ -31,7 +32,7 @@ use crate::{console, failure::Failure};
 
 const BAD_COMMAND_LINE: u8 = 2;
 const BAD_WARRIOR: u8 = 3;
-const RECORDED_CYCLES_PER_TICK: u32 = 100;
+const SHOWN_CYCLES_PER_TICK: u32 = 100;
 
 /// Play Core War with pMARS's flags, output and exit status
 #[derive(Args)]
@@ -144,24 +145,27 @@ impl<'a> Match<'a> {
             .transpose()
             .map_err(problem)?;
         let is_recorded = options.record.is_some();
+        let is_shown = is_recorded || options.debugger;
         let refusals = [
             (options.checksum && options.position.is_some(), "`-f` and `-F` exclude each other"),
             (options.permute && count != 2, "`-P` needs exactly two warriors"),
             (
-                options.debugger && is_played,
-                "there is no debugger yet, so `-e` cannot be used; `--record FILE` writes a replay of a round, which `tickwright inspect` shows at any tick",
+                !is_shown && options.round.or(options.cycles_per_tick).is_some(),
+                "`--round` and `--cycles-per-tick` need `--record FILE` or `-e`",
             ),
             (
-                !is_recorded && options.round.or(options.cycles_per_tick).is_some(),
-                "`--round` and `--cycles-per-tick` need `--record FILE`",
-            ),
-            (
-                is_recorded && (!is_played || options.round.unwrap_or(1) > rounds),
-                "the round to record is not played; see `-r` and `--round`",
+                (is_recorded || options.round.is_some())
+                    && (!is_played || options.round.unwrap_or(1) > rounds),
+                "the round to record or debug is not played; see `-r` and `--round`",
             ),
         ];
         if let Some((_, message)) = refusals.iter().find(|(applies, _)| *applies) {
             return Err(problem(message).into());
+        }
+        if options.debugger && is_played {
+            let help = "`-e` opens a debugger; without a terminal, `--record FILE` writes a replay of a round";
+            let advise = |problem: Problem| problem.with_help(help.to_owned());
+            HostOptions::default().check().map_err(|error| error.map_problems(advise))?;
         }
         if options.verbose {
             console::note("warning: `-V` is ignored");
@@ -197,6 +201,9 @@ impl<'a> Match<'a> {
         let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
         if let Some(path) = &options.record {
             self.record(&sources, seed, path)?;
+        }
+        if options.debugger {
+            self.debug(&sources, seed)?;
         }
         let mut run = Run::start(&scenario, seed, None, &[])?;
         run.play_out()?;
@@ -267,9 +274,19 @@ impl<'a> Match<'a> {
         lineup::scenario(&self.settings, sources, &fields)
     }
 
+    /// Opens the viewer on the whole match, or on the one round that was asked for.
+    fn debug(&self, sources: &[Source], seed: u64) -> Result<()> {
+        let slice = self.options.cycles_per_tick.unwrap_or(SHOWN_CYCLES_PER_TICK);
+        let mut ticks = vec![("cycles_per_tick", slice.to_string())];
+        ticks.extend(self.options.round.map(|round| ("only_round", round.to_string())));
+        let simulation = Simulation::new(&self.scenario(sources, &ticks)?, seed)?;
+        let viewer = Viewer::new(Timeline::live(simulation)?);
+        tickwright_render::run(viewer, &HostOptions::default()).map(drop)
+    }
+
     fn record(&self, sources: &[Source], seed: u64, path: &Path) -> Result<()> {
         let round = self.options.round.unwrap_or(1);
-        let slice = self.options.cycles_per_tick.unwrap_or(RECORDED_CYCLES_PER_TICK);
+        let slice = self.options.cycles_per_tick.unwrap_or(SHOWN_CYCLES_PER_TICK);
         let ticks = [("only_round", round.to_string()), ("cycles_per_tick", slice.to_string())];
         let scenario = self.scenario(sources, &ticks)?;
         let mut run = Run::start(&scenario, seed, Some(path), &self.options.inputs())?;

@@ -33,11 +33,12 @@ Switches combine (-bk), and toggle when repeated.
   -R N  Read limit [core size]             -F N     Second warrior's first position
   -W N  Write limit [core size]            -= EXPR  Score formula [(W*W-1)/S]
   -Q N  Exit with a score or other fact    -@ FILE  More options from a file
+  -e    Open the debugger, where ? lists the keys; the results follow when it closes
 
 Not in pMARS:
   --record FILE        Write a replay of one round, with the P-space that it began with
-  --round N            The round to record, from 1 [1]
-  --cycles-per-tick N  The length of that replay's ticks [100]
+  --round N            The round to record [1], or the only one to debug
+  --cycles-per-tick N  The length of a tick in either [100]
   --seed N             The seed of the positions, without -f or -F [a random one]
   --json               Print the results as JSON, and no listings
 

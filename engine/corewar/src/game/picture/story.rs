@@ -26,6 +26,9 @@ impl Painter<'_> {
             let warning = "The state was edited. Each cell's past is that of the round as it would have been.";
             rows.push(Row::default().with(warning, Colour::MUTED));
         }
+        if rows.is_empty() {
+            rows.push(Row::default().with("None yet in this round", Colour::MUTED));
+        }
         Panel::below(if self.extras.is_some() { "Steps" } else { "Deaths" }, rows)
     }
 

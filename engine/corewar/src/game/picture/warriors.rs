@@ -43,11 +43,7 @@ impl Painter<'_> {
                 }
             }
         };
-        let cycle = format!(
-            "{}{}",
-            now.cycle,
-            if now.starts_cycle || now.mars.is_over() { "" } else { "+" }
-        );
+        let cycle = format!("{}{}", now.cycle, if now.starts_cycle { "" } else { "+" });
         let title = match rules.last_round {
             1 => format!("Cycle {cycle} of {}", rules.settings.max_cycles),
             _ => format!("Round {}, cycle {cycle}", now.round),
