@@ -105,6 +105,8 @@ fn breaks_stop_running_and_playing() {
             &["Break: running 2", "Round 1, cycle 29 "],
         );
 
+        assert!(!viewer.text().contains("next_process"), "an inspector hides the code");
+
         let marked = &mut debug(&DWARF.replace("     jmp", ";break\n     jmp"), ticks);
         shows(marked.type_text("cc"), &["Break: `;break` in the source", "Round 1, cycle 5 "]);
     }

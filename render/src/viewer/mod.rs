@@ -49,6 +49,8 @@ pub struct Viewer {
     /// Whether there may be marks left to find.
     is_surveying: bool,
     tool: Option<Box<dyn Tool>>,
+    /// What the tool last selected. It shows that in its own panels.
+    tools_pick: Option<Pick>,
     breaks: Breaks,
     /// All but its step, which is the playhead's.
     look: Look,
@@ -102,6 +104,7 @@ impl Viewer {
             head: Playhead::new(timeline),
             motion: Motion::Paused,
             is_surveying: true,
+            tools_pick: None,
             breaks: Breaks::default(),
             look: Look::default(),
             view: View::default(),
@@ -199,6 +202,7 @@ impl Viewer {
         if let Some((tick, step)) = reply.go_to {
             self.go_to(tick, step)?;
         }
+        self.tools_pick = reply.select.clone().or(self.tools_pick.take());
         self.look.selected = reply.select.or(self.look.selected.take());
         if !reply.message.is_empty() {
             self.say(reply.message);

@@ -113,6 +113,7 @@ impl Viewer {
         let inspector = selected.and_then(|pick| Inspector::of(pick, &self.head));
         // A debugger says more about a cell than the inspector could, and at every step.
         let inspector = inspector.filter(|inspector| !(inspector.is_item && self.tool.is_some()));
+        let inspector = inspector.filter(|_| look.selected != self.tools_pick);
         self.picture = Some(Picture { of, frame: frame.into(), inspector, report });
     }
 
