@@ -29,7 +29,7 @@ test("the keys step, jump and come back to the same picture", () =>
     assert.equal(await tickOf(page), 2);
     assert.notEqual(await sceneOf(page), start);
     await press(page, "]");
-    assert.match(await textOf(page, "#event"), /Worg Rider/);
+    assert.match(await textOf(page, "#event"), /^Double Axe Fury #1 dies/);
     await press(page, "End", "ArrowRight");
     assert.equal(await tickOf(page), 20);
     assert.match(await textOf(page, "#ending"), /win for Angels/);
@@ -84,7 +84,7 @@ test("the keyboard alone finds an entity, and why it died", () =>
     await page.keyboard.type("warl");
     await press(page, "Enter");
     assert.match(await textOf(page, "#inspected h3"), /^Warlord #14 is gone since tick \d+/);
-    assert.match(await textOf(page, "#causes"), /hp -\d+ Solar #0: melee on Warlord #14.*#14 is removed/);
+    assert.match(await textOf(page, "#causes"), /hp -\d+ Solar #0: ranged on Warlord #14.*#14 is removed/);
     await press(page, "Enter", "ArrowLeft");
     assert.deepEqual(await fieldsOf(page), inspect("solar.replay", await tickOf(page), 14));
     await press(page, "Escape");
