@@ -1,9 +1,9 @@
 //! The real binary, run as a user runs it.
 
 mod audits;
+mod exports;
 mod forks;
 mod guide;
-mod exports;
 mod own_game;
 mod panics;
 mod replays;
