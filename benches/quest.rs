@@ -11,8 +11,6 @@ use tickwright::{
     quest::{Input, Prompt, Quest},
 };
 
-/// Thirty days of 24 hours, each of 50 ticks.
-const MONTH_TICKS: u64 = 36_000;
 const WALK: [&str; 4] = ["right", "down", "left", "up"];
 
 /// A square field on which two characters stroll, a door swings and an event comes each day.
@@ -68,8 +66,10 @@ fn month_of_play() -> Vec<u8> {
     let quest: &Quest = scenario.game().unwrap();
     let mut simulation = Simulation::new(&scenario, 1).unwrap();
     let mut recorder = Recorder::start(&mut simulation, Level::Full, Vec::new()).unwrap();
-    for step in WALK.iter().cycle().take(MONTH_TICKS as usize) {
-        let input = match quest.show(simulation.world()).prompt {
+    for step in WALK.iter().cycle() {
+        let view = quest.show(simulation.world());
+        let input = match view.prompt {
+            _ if view.day > 30 => break,
             Prompt::Choice(_) => Input::Choose(1).to_string(),
             Prompt::Code | Prompt::Shell => "type exit".to_owned(),
             _ => (*step).to_owned(),
@@ -77,7 +77,6 @@ fn month_of_play() -> Vec<u8> {
         assert!(simulation.step_with(&[&input]).unwrap());
         recorder.record(&simulation).unwrap();
     }
-    assert!(quest.show(simulation.world()).day >= 30);
     recorder.finish(&simulation).unwrap()
 }
 
@@ -93,7 +92,7 @@ fn loading(criterion: &mut Criterion) {
     let load = || {
         let (mut replay, scenario) = open();
         let (simulation, _) = replay.resume(&scenario, Vec::new()).unwrap();
-        assert_eq!(simulation.tick(), MONTH_TICKS);
+        assert_eq!(simulation.tick(), replay.ticks());
     };
     let play_again = || {
         let (mut replay, scenario) = open();

@@ -103,3 +103,15 @@ fn tables_read_the_same_as_a_spreadsheet_saves_them() {
         assert_eq!(atlas(&saved.each_ref().map(|(name, text)| (*name, text.as_str()))), atlas(&[]));
     }
 }
+
+#[test]
+fn why_and_shrink_work_on_a_recorded_game() {
+    let sandbox = crate::sandbox::Sandbox::new();
+    sandbox.write("game.replay", std::fs::read(repository("replays/quest/sample.replay")).unwrap());
+    let why = sandbox.json(0, "why game.replay --tick 5 --entity 0 --field y");
+    assert_eq!((&why["before"], &why["after"]), (&7.into(), &3.into()));
+    assert_eq!(why["causes"][0]["skill"], "teleport");
+    sandbox.run(0, "shrink game.replay --until 'map == \"garden\"' -o small.ron --keep-seed");
+    let inputs = String::from_utf8(sandbox.read("small.inputs")).unwrap();
+    assert_eq!(inputs.split_whitespace().collect::<Vec<_>>(), ["down"; 4]);
+}

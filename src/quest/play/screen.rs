@@ -101,7 +101,7 @@ impl Playing {
             widgets::RAISED,
         );
         widgets::fill(buffer, goal, widgets::SURFACE);
-        if !view.goal.is_empty() {
+        if !view.goal.is_empty() && !self.run.is_over() {
             let lead = Row::default().with(" Goal: ", Colour::MUTED);
             widgets::row(buffer, goal, &lead.with(&view.goal, Colour::ACCENT));
         }
