@@ -172,7 +172,7 @@ impl Form {
         for (row, line) in note.iter().take(2).zip(lines.skip(1)) {
             widgets::row(buffer, line, row);
         }
-        if let Some(line) = inside.rows().last() {
+        if let Some(line) = inside.rows().next_back() {
             let keys = [
                 ("Enter", "OK", Key::Enter),
                 ("Esc", "Cancel", Key::Escape),

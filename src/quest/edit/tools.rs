@@ -151,11 +151,9 @@ impl Editor {
                     self.paint(&Shape::Line.cells(from, cell), true);
                 }
             }
-            MouseAction::Release(Button::Left) => {
-                if std::mem::take(&mut self.is_dragging)
-                    && self.anchor.is_some()
-                    && self.tool != Tool::Link
-                {
+            MouseAction::Release(Button::Left) if self.is_dragging => {
+                self.is_dragging = false;
+                if self.anchor.is_some() && self.tool != Tool::Link {
                     self.cursor = cell;
                     self.apply();
                 }

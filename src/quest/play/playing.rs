@@ -138,6 +138,10 @@ impl Playing {
         if self.is_time_running() {
             self.pacing.count_tick();
         }
+        // At the computer a tick is a whole line, so notices would cover its text for too long.
+        if matches!(input, Input::Type(_)) {
+            self.notices.clear();
+        }
         let before = self.run.view.clone();
         self.run.step(input)?;
         self.follow(&before);

@@ -123,8 +123,10 @@ impl Speech {
             }
             targets.extend(key.map(|key| (line, key)));
         }
-        if let Some(last) =
-            inside.rows().last().filter(|_| view.prompt == Prompt::Code && self.next_page.is_none())
+        if let Some(last) = inside
+            .rows()
+            .next_back()
+            .filter(|_| view.prompt == Prompt::Code && self.next_page.is_none())
         {
             self.code
                 .draw(buffer, Rect { x: last.x + 2, width: last.width.saturating_sub(2), ..last });
