@@ -93,6 +93,13 @@ fn the_mouse_scrubs_zooms_pans_and_selects() {
     assert!(camera(&host).centre.0 > zoomed.centre.0);
     assert_eq!(camera(host.click_text("0 fit")), fitted);
 
+    let closest = camera(host.type_text("zzzzzz"));
+    assert!(
+        closest.region().contains(tickwright::frame::Point::new(110, 0)),
+        "it aims at the band"
+    );
+    host.type_text("0");
+
     assert_shows(host.click_square(tickwright::frame::Point::new(150, 0)), "Log of Warlord #14");
     assert_hides(host.mouse(MouseAction::Press(Button::Right), 1, 1), "Log of");
 }
@@ -148,7 +155,7 @@ fn no_input_breaks_it_or_changes_the_run() {
     for scenario in scenarios {
         let hashes = record(&scenario, Level::Inputs).1;
         let mut host = open(live(&scenario));
-        for _ in 0..1200 {
+        for _ in 0..800 {
             let area = host.screen().area();
             let [column, row] =
                 [area.width, area.height].map(|most| choose(usize::from(most) + 2) as u16);

@@ -17,6 +17,22 @@ fn a_break_stops_where_its_condition_becomes_true_from_either_side() {
 }
 
 #[test]
+fn a_run_to_a_break_stays_if_it_is_there_and_says_so_if_there_is_none() {
+    for (condition, wanted, told) in [
+        ("inches > 5", 0, "true already"),
+        ("inches == 5", 4, "Break: inches == 5"),
+        ("inches > 50", 9, "No break was met; draw (burnt out)"),
+    ] {
+        let mut host = open(live(&fuse("length: 9")));
+        host.app.break_on(condition).unwrap();
+        host.app.run_to_break();
+        host.app.catch_up();
+        assert_eq!(tick(&host), wanted, "{condition}");
+        assert_shows(settle(&mut host), told);
+    }
+}
+
+#[test]
 fn a_wrong_condition_gets_a_caret_and_the_nearest_name_and_can_be_mended() {
     let mut host = open(live(&scenario(SOLAR, &[])));
     host.type_text("bany(max_hq < hp)\n");

@@ -68,6 +68,14 @@ impl Breaks {
         self.remove(self.0.len().checked_sub(1)?)
     }
 
+    /// Whether any condition is true now, since whenever.
+    pub fn holds(&self, timeline: &Timeline) -> bool {
+        self.0.iter().any(|one| match one {
+            Break::When(condition) => condition.holds_in(timeline.state()).unwrap_or(false),
+            Break::Change(_) => false,
+        })
+    }
+
     /// The same ticks are hit whichever way they are reached.
     pub fn hit(&self, timeline: &Timeline) -> Result<Option<Hit>> {
         for one in &self.0 {

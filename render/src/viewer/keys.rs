@@ -61,8 +61,11 @@ impl Viewer {
                 self.step(way, |this| Ok(this.head.stride(way, u64::MAX)? > 0))?;
             }
             Key::PageUp | Key::PageDown => {
-                let steps =
-                    if self.head.step_name.is_some() { (self.speed as u64).max(10) } else { 10 };
+                let steps = if self.head.step_name.is_some() {
+                    (self.speed as u64).clamp(10, 100_000)
+                } else {
+                    10
+                };
                 self.step(way, |this| this.head.walk(way, steps))?;
             }
             Key::Char('[' | ']') => self.go_to_mark(way)?,
@@ -88,7 +91,10 @@ impl Viewer {
             Key::Up | Key::Down => self.select_field(way)?,
             Key::Char('w') => self.ask_why()?,
             Key::Enter => self.open_list()?,
-            Key::Char('z') => self.view.zoom(true, None),
+            Key::Char('z') => {
+                self.picture.iter().for_each(|picture| self.view.aim(&picture.frame));
+                self.view.zoom(true, None);
+            }
             Key::Char('Z') => self.view.zoom(false, None),
             Key::Char('0') => self.view.fit(),
             Key::Char('h' | 'j' | 'k' | 'l') if !self.view.is_zoomed() => {

@@ -133,9 +133,12 @@ impl Viewer {
         self.start(Motion::Playing { way: Way::On, owed: 0.0 });
     }
 
-    /// Starts running, as fast as it can, to the next breakpoint or the end.
+    /// Starts running, as fast as it can, to the next breakpoint or the end; unless a condition
+    /// is true already.
     pub fn run_to_break(&mut self) {
-        self.start(Motion::Running(Way::On));
+        if !self.breaks.holds(self.timeline()) {
+            self.start(Motion::Running(Way::On));
+        }
     }
 
     /// Sets how many ticks it plays a second; or finer steps, if the game has them.

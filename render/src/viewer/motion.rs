@@ -196,7 +196,12 @@ impl Viewer {
             }
             return Ok(None);
         }
-        if way == Way::On && self.head.timeline.is_at_end() {
+        if let Some(Ok(ending) | Err(ending)) = self.timeline().ending().filter(|_| way == Way::On)
+        {
+            self.notice = None;
+            if motion == Motion::Running(way) && !self.breaks.is_empty() {
+                self.say(format!("No break was met; {ending}"));
+            }
             return Ok(None);
         }
         self.motion = motion;

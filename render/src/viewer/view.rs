@@ -52,13 +52,25 @@ impl View {
         self.is_zoomed = false;
     }
 
-    /// Around a place on the screen, or else toward its subject.
+    /// Before zooming in, centres what is wanted: its subject, or else the thick of a field.
+    pub fn aim(&mut self, frame: &Frame) {
+        let Some(camera) = &mut self.camera else { return };
+        let seen = camera.region();
+        let thick = || {
+            let places = frame.tokens.iter().map(|token| token.at);
+            let mut places = Vec::from_iter(places.filter(|&at| seen.contains(at)));
+            let middle = places.len().checked_sub(1)? / 2;
+            let x = places.select_nth_unstable_by_key(middle, |at| at.x).1.x;
+            Some(Point::new(x, places.select_nth_unstable_by_key(middle, |at| at.y).1.y))
+        };
+        let subject = self.subject.filter(|&square| seen.contains(square));
+        let wanted = subject.or_else(|| (frame.layout == Layout::Field).then(thick)?);
+        wanted.into_iter().for_each(|square| camera.centre_on(square));
+    }
+
+    /// Around a place on the screen, or else the middle.
     pub fn zoom(&mut self, closer: bool, around: Option<(f64, f64)>) {
         let Some(camera) = &mut self.camera else { return };
-        let subject = self.subject.filter(|&square| camera.region().contains(square));
-        if let Some(square) = subject.filter(|_| closer && around.is_none()) {
-            camera.centre_on(square);
-        }
         camera.zoom(closer, around);
         self.is_zoomed = true;
     }
