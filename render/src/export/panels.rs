@@ -75,7 +75,7 @@ impl Type {
     pub fn panels(self, shapes: &mut Vec<Shape>, area: Area, panels: &[&Panel], rows: &[usize]) {
         let wanted = |index: usize| rows.get(index).copied().unwrap_or(panels[index].rows.len());
         let mut rows: Vec<usize> = (0..panels.len()).map(wanted).collect();
-        while self.height(&rows) > area.height + 0.5 {
+        while !rows.is_empty() && self.height(&rows) > area.height + 0.5 {
             match rows.iter_mut().max() {
                 Some(longest) if *longest > 0 => *longest -= 1,
                 _ => drop(rows.pop()),
