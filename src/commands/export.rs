@@ -1,6 +1,6 @@
 //! `export`: a replay as a picture, an animation or a web page.
 
-use std::{io::Write, ops::Range, path::PathBuf, time::Duration};
+use std::{ops::Range, path::PathBuf, time::Duration};
 
 use clap::{Args, value_parser};
 use serde_json::json;
@@ -10,7 +10,7 @@ use tickwright_render::export::{Format, Options, export};
 use crate::{
     console::{self, Console},
     failure::{Fallible, Status},
-    files::{Draft, cannot_write},
+    files::{self, Draft},
 };
 
 const SECONDS_MAX: f64 = 86_400.0;
@@ -58,11 +58,13 @@ impl Export {
             Problem::new("the name must end in .png, .gif or .html").in_file(self.output.display())
         })?;
         let mut timeline = super::view::open_timeline(games, &self.path)?;
-        let (draft, mut file) = Draft::create(&self.output, &[&self.path])?;
+        // A bad name is refused before the work, yet an interrupted export leaves no draft behind.
+        if self.output.is_file() || !self.output.exists() {
+            Draft::create(&self.output, &[&self.path])?;
+        }
         let made = export(&mut timeline, format, &self.options())
             .map_err(|error| error.in_file(self.path.display()))?;
-        file.write_all(&made.bytes).map_err(|cause| cannot_write(&self.output, &cause))?;
-        draft.publish()?;
+        files::write(&self.output, &made.bytes, &[&self.path])?;
 
         let (name, (first, last)) = (self.output.display(), made.ticks.into_inner());
         made.omissions

@@ -154,7 +154,7 @@ test("a thinned page says so, and its values are still right", () => {
 test("names stay text", () => {
   const [name, file] = ["</script><img src=x>@@data@@\\u{202e}", "<i>&amp;@@style@@.ron"];
   const scenario = readFileSync(repository("scenarios/battle/solar.ron"), "utf8");
-  writeFileSync(join(folder, file), scenario.replaceAll('"Solar"', `"${name}"`).replace("Angels", "<u>Angels</u>"));
+  writeFileSync(join(folder, file), scenario.replaceAll('"Solar"', `"${name}"`).replaceAll("Angels", "<u>Angels</u>"));
   tickwright("run", file, "--seed", 1, "--record", "names.replay");
   tickwright("export", "names.replay", "-o", "names.html");
   return visit("names.html", async (page) => {

@@ -26,7 +26,7 @@ const SCENE_HEIGHTS: (f32, f32) = (0.3, 0.56);
 const ROWS_BELOW_MAX: usize = 7;
 const ROWS_MAX: usize = 40;
 /// What is kept free around a field for the names at its edge, in text sizes.
-const FIELD_MARGIN: [f64; 2] = [4.0, 4.0];
+const FIELD_MARGIN: [f64; 2] = [3.5, 3.0];
 /// A few tokens close together must not be blown up without end.
 const FIELD_SQUARE_MAX: f64 = 3.0;
 
@@ -40,7 +40,7 @@ pub(super) struct Sheet {
     below: Area,
     /// The most rows that each panel beside the scene has had; then each under it.
     rows: [Vec<usize>; 2],
-    /// All that a field has covered, so that the camera stands still.
+    /// What is in view of a field.
     field: Region,
     pub footnote: Option<String>,
 }
@@ -134,7 +134,7 @@ impl Sheet {
         let (area, size) = (Area { y: 0.0, ..self.scene }, f64::from(self.text.size));
         let (bounds, margin) = match frame.layout {
             Layout::Field => {
-                self.field = union(self.field, frame.bounds);
+                self.field = steady(self.field, frame.bounds);
                 (self.field, FIELD_MARGIN.map(|ems| ems * size))
             }
             _ => (frame.bounds, [size / 2.0; 2]),
@@ -225,6 +225,17 @@ fn scene_height(frame: &Frame, field: Region, width: f32, text: Type) -> f32 {
     let [across, down] = extent(frame, if is_field { field } else { frame.bounds });
     let margin = if is_field { FIELD_MARGIN[1] as f32 * text.size } else { 0.0 };
     width * (down / across) as f32 + margin
+}
+
+/// A view holds still until it misses part of `bounds`, or they have become much smaller.
+fn steady(view: Region, bounds: Region) -> Region {
+    let view = union(view, bounds);
+    let is_small = |part: u32, whole: u32| u64::from(part) * 5 <= u64::from(whole) * 3;
+    if is_small(bounds.width, view.width) && is_small(bounds.height, view.height) {
+        bounds
+    } else {
+        view
+    }
 }
 
 fn union(first: Region, second: Region) -> Region {

@@ -11,16 +11,18 @@ const SQUARE_MAX = 160;
 /** How far a pointer may move in a click, and miss a small token. */
 const SLIP = 6;
 
-function union(regions) {
-  const edge = (pick, of) => regions.reduce((found, region) => pick(found, of(region)), of(regions[0]));
-  const [x, y] = [edge(Math.min, (one) => one.x), edge(Math.min, (one) => one.y)];
-  return { x, y, width: edge(Math.max, (one) => one.x + one.width) - x, height: edge(Math.max, (one) => one.y + one.height) - y };
+/** A view holds still until it misses part of `bounds`, or they have become much smaller. */
+function steady(view, bounds) {
+  const [x, y] = [Math.min(view.x, bounds.x), Math.min(view.y, bounds.y)];
+  const width = Math.max(view.x + view.width, bounds.x + bounds.width) - x;
+  const height = Math.max(view.y + view.height, bounds.y + bounds.height) - y;
+  return bounds.width <= width * 0.6 && bounds.height <= height * 0.6 ? bounds : { x, y, width, height };
 }
 
 export class Stage {
   #canvas;
-  /** All that a field ever covers, so that the camera stands still. */
-  #field;
+  /** What is in view of each field, by its bounds. */
+  #views = new Map();
   #zoom = 1;
   /** From the middle of the bounds, in squares. */
   #offset = [0, 0];
@@ -34,8 +36,10 @@ export class Stage {
   constructor(canvas, run, select) {
     this.#canvas = canvas;
     const frames = run.moments.map(({ frame }) => frame).filter(({ bounds }) => bounds.width > 0 && bounds.height > 0);
-    const fields = frames.filter(({ layout }) => layout === "Field").map(({ bounds }) => bounds);
-    this.#field = fields.length > 0 && union(fields);
+    let view;
+    for (const { layout, bounds } of frames) {
+      if (layout === "Field") this.#views.set(bounds, (view = steady(view ?? bounds, bounds)));
+    }
     this.isEmpty = frames.length === 0;
     new ResizeObserver(() => this.#paint()).observe(canvas);
 
@@ -92,7 +96,7 @@ export class Stage {
 
   #aim() {
     const isField = this.#frame.layout === "Field";
-    const { x, y, width, height } = (isField && this.#field) || this.#frame.bounds;
+    const { x, y, width, height } = this.#views.get(this.#frame.bounds) ?? this.#frame.bounds;
     const size = [this.#canvas.clientWidth, this.#canvas.clientHeight];
     const [tallness, margin] = [this.#frame.layout === "Text" ? 2 : 1, isField ? Math.min(110, size[0] / 6) : 8];
     let side = Math.min((size[0] - margin) / Math.max(1, width), (size[1] - margin) / Math.max(1, height) / tallness);
