@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use tickwright_core::{Problem, Result};
+use tickwright_core::Result;
 
+#[cfg(feature = "window")]
+use crate::window;
 use crate::{App, terminal};
 
 /// The flags of every command that runs an [`App`].
@@ -22,7 +24,7 @@ pub struct HostOptions {
 impl HostOptions {
     /// Fails as [`run`] would if there is nowhere to run. Call it before creating any file.
     pub fn check(&self) -> Result<()> {
-        if self.window { Err(no_window().into()) } else { terminal::check() }
+        if self.window { window::check(self.screenshot.as_deref()) } else { terminal::check() }
     }
 }
 
@@ -30,11 +32,27 @@ impl HostOptions {
 /// the app gets [`Event::Close`](crate::Event::Close) and is dropped, and the process then ends.
 pub fn run<A: App + 'static>(app: A, options: &HostOptions) -> Result<A> {
     options.check()?;
-    terminal::run(app)
+    if options.window {
+        window::run(app, options.screenshot.as_deref())
+    } else {
+        terminal::run(app)
+    }
 }
 
-fn no_window() -> Problem {
-    let help = "build with it: `cargo install --path . --features render`; or leave out `--window`";
-    Problem::new("`--window` needs the cargo feature `render`, which this build lacks")
-        .with_help(help.to_owned())
+#[cfg(not(feature = "window"))]
+mod window {
+    use std::path::Path;
+
+    use tickwright_core::{Problem, Result};
+
+    pub(super) fn check(_: Option<&Path>) -> Result<()> {
+        let message = "`--window` needs the cargo feature `render`, which this build lacks";
+        let help = "build with it: `cargo install --locked --path . --features render`; or leave \
+                    out `--window`";
+        Err(Problem::new(message).with_help(help.to_owned()).into())
+    }
+
+    pub(super) fn run<A>(app: A, screenshot: Option<&Path>) -> Result<A> {
+        check(screenshot).map(|()| app)
+    }
 }

@@ -10,12 +10,16 @@ pub mod export;
 mod headless;
 mod host;
 mod paint;
-#[allow(dead_code, reason = "only a window marks what is selected")]
+#[cfg_attr(not(feature = "window"), allow(dead_code, reason = "some of it is for a window"))]
 mod picture;
 mod screen;
+#[cfg(any(test, feature = "window"))]
+mod stage;
 mod terminal;
 mod viewer;
 pub mod widgets;
+#[cfg(feature = "window")]
+mod window;
 
 pub use app::{App, Button, Event, Flow, Key, Mouse, MouseAction};
 pub use camera::Camera;

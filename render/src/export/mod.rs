@@ -17,7 +17,7 @@ use std::{
 use tickwright_core::{Error, Problem, Result, Timeline};
 
 use self::{reel::Reel, sheet::Sheet};
-use crate::picture::raster::Canvas;
+use crate::picture::shape::Rgba;
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,18 +112,22 @@ pub fn export(timeline: &mut Timeline, format: Format, options: &Options) -> Res
 fn picture(reel: &mut Reel, tick: u64, width: u32) -> Result<Vec<u8>> {
     let shot = reel.shot(tick, 0)?;
     let mut sheet = Sheet::new(width, std::slice::from_ref(&shot));
-    encode_png(sheet.draw(reel, &shot, None)).map_err(cannot_encode)
+    let canvas = sheet.draw(reel, &shot, None);
+    encode_png(canvas.size(), canvas.pixels()).map_err(cannot_encode)
 }
 
-fn encode_png(canvas: &Canvas) -> Result<Vec<u8>, png::EncodingError> {
-    let ([width, height], mut bytes) = (canvas.size(), Vec::new());
+pub(crate) fn encode_png(
+    [width, height]: [u32; 2],
+    pixels: &[Rgba],
+) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::High);
     // Filters suit photographs. Flat fills and repeated letters compress better as they are.
     encoder.set_filter(png::Filter::NoFilter);
-    let mut channels = Vec::with_capacity(canvas.pixels().len() * 3);
-    canvas.pixels().iter().for_each(|pixel| channels.extend_from_slice(&pixel[..3]));
+    let mut channels = Vec::with_capacity(pixels.len() * 3);
+    pixels.iter().for_each(|pixel| channels.extend_from_slice(&pixel[..3]));
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&channels)?;
     writer.finish()?;

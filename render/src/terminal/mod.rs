@@ -4,7 +4,7 @@ mod input;
 mod output;
 mod session;
 #[cfg(unix)]
-mod signals;
+pub(crate) mod signals;
 
 use std::{
     io::{self, IsTerminal},

@@ -16,7 +16,7 @@ use signal_hook::{
 use super::{Message, session};
 
 /// How long a busy app gets to notice a fatal signal and save.
-const GRACE: Duration = Duration::from_secs(3);
+pub(crate) const GRACE: Duration = Duration::from_secs(3);
 
 struct Listener {
     is_started: bool,
@@ -55,7 +55,7 @@ fn hand_on(signal: i32) {
 }
 
 /// Ends the process as the signal would have.
-pub(super) fn die(signal: i32) -> ! {
+pub(crate) fn die(signal: i32) -> ! {
     let _ = emulate_default_handler(signal);
     process::exit(128 + signal)
 }

@@ -5,6 +5,9 @@ use tickwright_core::frame::{Bar, Colour as Paint, Panel, Row};
 use super::{Picture, shape};
 use crate::{Colour, Ending, Rank, Survivor, Turn, Verdict};
 
+/// What an 80-column terminal leaves beside the board.
+const BRIEF_COLUMNS: usize = 30;
+
 /// Strongest first, and then those that never move.
 fn ranks() -> impl Iterator<Item = Rank> {
     Rank::ALL.into_iter().rev().filter(|rank| rank.can_move()).chain([Rank::Bomb, Rank::Flag])
@@ -73,7 +76,10 @@ impl Picture<'_> {
                 1 => format!("{} ", rank.symbol()),
                 count => format!("{}×{count} ", rank.symbol()),
             };
-            if rows.last().is_some_and(|row| row.text().chars().count() + 3 > Panel::COLUMNS) {
+            if rows
+                .last()
+                .is_some_and(|row| row.text().chars().count() + text.len() > BRIEF_COLUMNS)
+            {
                 rows.push(Row::plain("  "));
             }
             let last = rows.pop().unwrap_or_default();
