@@ -10,6 +10,7 @@ use tickwright_stratego::{Colour, Rules, Stratego};
 
 use super::{Contest, Options, RuleOptions, head_to_head, move_limit};
 use crate::{
+    commands::random_seed,
     console::Console,
     failure::{Fallible, Status},
     play::{Sitting, report},
@@ -89,10 +90,12 @@ impl Course {
         plugin: &str,
         console: &mut Console,
     ) -> Fallible<Status> {
-        let scenario = Stratego::scenario(rules, Colour::ALL.map(Colour::name))?;
-        let games = Games::new().with::<Stratego>();
-        let mut sitting = Sitting::new(&games, scenario, Path::new("stratego"), self.options.seed);
-        sitting.choices.side = Some(first_colour(sitting.seed).to_string());
+        let seed = self.options.seed.unwrap_or_else(random_seed);
+        let names =
+            Colour::ALL.map(|side| if side == first_colour(seed) { "human" } else { plugin });
+        let (games, scenario) =
+            (Games::new().with::<Stratego>(), Stratego::scenario(rules, names)?);
+        let mut sitting = Sitting::new(&games, scenario, Path::new("stratego"), Some(seed));
         sitting.choices.against = Some(plugin.to_owned());
         (sitting.choices.setup, sitting.host) = (self.setup, self.host);
         report(play::play(sitting, self.options.time_limit)?, console)

@@ -9,7 +9,9 @@ use tickwright_core::{
 use tickwright_render::{
     Button, Camera, Event, Key, Mouse, MouseAction, ratatui::layout::Rect, widgets,
 };
-use tickwright_stratego::{Illegal, Input, Move, Picture, Setup, Square, Turn, View, Wanted};
+use tickwright_stratego::{
+    Illegal, Input, Move, Picture, Piece, Rank, Setup, Square, Turn, View, Wanted,
+};
 
 use super::setups;
 use crate::stratego_commands::human::{describe, suggest_setup};
@@ -61,6 +63,8 @@ pub(super) struct Desk {
     /// Whether the mouse's button went down on that piece, and is still down.
     is_dragging: bool,
     pub(super) message: (String, Paint),
+    /// Stands in place of the message until the person does something.
+    pub(super) notice: Option<String>,
     dice: Dice,
     /// Where things were last drawn.
     pub(super) camera: Option<Camera>,
@@ -88,6 +92,7 @@ impl Desk {
             held: None,
             is_dragging: false,
             message: Default::default(),
+            notice: None,
             dice: Dice::from_seed(seed),
             camera: None,
             buttons: Vec::new(),
@@ -123,11 +128,24 @@ impl Desk {
             Some(_) => ("You lose", Paint::BAD),
             None => ("The game is drawn", Paint::ACCENT),
         };
+        let is_mobile = |(square, piece): (Square, Piece)| {
+            let is_own =
+                |square| self.view.at(square).is_some_and(|other| other.colour == piece.colour);
+            piece.colour == self.view.colour()
+                && piece.rank.is_some_and(Rank::can_move)
+                && square.neighbours().any(|next| !next.is_lake() && !is_own(next))
+        };
         let reason = match &*outcome.reason {
+            "the opponent cannot move"
+                if paint == Paint::BAD && self.view.pieces().any(is_mobile) =>
+            {
+                "the rules against repetition forbid every move that you have left"
+            }
             "the opponent cannot move" if paint == Paint::BAD => "you cannot move",
             reason => reason,
         };
         (self.phase, self.mode, self.held) = (Phase::Over, Mode::Board, None);
+        self.notice = None;
         self.message = (format!("{result}: {reason}."), paint);
     }
 
@@ -166,6 +184,7 @@ impl Desk {
     }
 
     pub(super) fn event(&mut self, event: Event) -> Option<Wish> {
+        self.notice.take_if(|_| event != Event::Resize);
         match event {
             Event::Key(key) => self.press(key),
             Event::Mouse(mouse) => self.point(mouse),

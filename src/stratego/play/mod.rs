@@ -117,7 +117,7 @@ fn seat(
     let view = bout::view_of(session.simulation(), own);
     let mut desk = Desk::new(view, earlier, names, session.path(), desk_seed);
     setup.into_iter().for_each(|setup| desk.arrange(setup));
-    notice.into_iter().for_each(|notice| desk.tell(notice));
+    desk.notice = notice;
     Ok(Bout::new(session, desk, Opponent::new(player)))
 }
 

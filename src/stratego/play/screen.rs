@@ -39,6 +39,7 @@ const KEYS: &[(&str, &str)] = &[
 impl Desk {
     /// `waited` is how long the opponent has been thinking.
     pub(super) fn draw(&mut self, screen: &mut Screen, waited: Duration) {
+        self.notice.clone().into_iter().for_each(|notice| self.tell(notice));
         let (line, rest) = (Constraint::Length(1), Constraint::Fill(1));
         let [heading, body, message, bar] =
             Layout::vertical([line, rest, line, line]).areas(screen.area());

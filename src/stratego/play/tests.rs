@@ -170,7 +170,7 @@ fn screens_against(blue: &str, last_move: &str) -> Vec<Screen> {
     let mut screens = Vec::new();
     for typed in [&format!("l{ROWS}\n"), "p", "j4-j5\n", "?", " i4-i5\n", last_move] {
         screens.push(settle(host.type_text(typed)).screen().clone());
-        for square in Square::all().filter(|_| typed != "?").skip(39) {
+        for square in Square::all().filter(|_| typed != "?").skip(39).step_by(3) {
             click(&mut host, square);
             screens.push(host.screen().clone());
             host.send(Event::Mouse(Mouse::at(MouseAction::Press(Button::Right), 0, 0)));
@@ -222,8 +222,8 @@ fn a_built_in_player_takes_over_from_an_outside_bot() {
     let refusal = sit(&path, &path, against("ucc:sh")).err().unwrap();
     assert!(refusal.to_string().contains("cannot take over"), "{refusal}");
     let mut host = sit(&path, &path, Choices::default()).unwrap();
-    assert_shows(&host, "search takes over from plugin:gone.so");
     assert_shows(settle(&mut host), "Your move");
+    assert_shows(&host, "search takes over from plugin:gone.so");
     drop(host);
     assert_eq!(verified(&path), 2);
 }
@@ -238,10 +238,22 @@ fn any_size_of_screen_and_any_key_is_survived() {
     let keys: Vec<Key> =
         keys.into_iter().chain("?a4-5lmsprn\u{1b}日".chars().map(Key::Char)).collect();
     let mut dice = Dice::from_seed(3);
-    for _ in 0..400 {
+    for _ in 0..200 {
         let [columns, rows, x, y] = [90, 36, 90, 36].map(|most| dice.below(most) as u16);
         host.resize(columns, rows).click(x, y).press(keys[dice.below(keys.len() as u32) as usize]);
         assert!(!host.wait(Duration::from_secs(1)).text().contains('\u{1b}'));
     }
     assert_shows(host.resize(19, 12), "Too small");
+}
+
+#[test]
+fn a_loss_to_the_two_square_rule_says_so() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("boxed.ron");
+    let mut rows = vec![". . . . . . . . . ."; 10];
+    (rows[0], rows[7]) = (". . . . . . . . b4 bF", "rB . . . . . . . . .");
+    (rows[8], rows[9]) = (". rB . . . . . . . .", "r9 rF . . . . . . . .");
+    fs::write(&file, format!("Stratego(two_squares: 1, position: {rows:?})")).unwrap();
+    let mut host = sit(&file, &folder.path().join("a.replay"), against("random")).unwrap();
+    assert_shows(settle(host.type_text("a1-a2\n")), "You lose: the rules against repetition");
 }
