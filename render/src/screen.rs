@@ -86,17 +86,21 @@ impl Scene {
     fn token_in_window(&self, column: f64, row: f64) -> Option<&Token> {
         // Everything in a window scales with its text, so any size will do.
         const COLUMN_PIXELS: f32 = 10.0;
-        let pixels = |(x, y): (f64, f64)| [x, y * 2.0].map(|by| by * f64::from(COLUMN_PIXELS));
-        let pixel = |x: f64, y: f64| pixels((x, y)).map(|by| by as f32);
+        let pixel = [column, 2.0 * row].map(|columns| columns as f32 * COLUMN_PIXELS);
+        let lens = self.lens(COLUMN_PIXELS);
+        picking::token_near(&self.frame, pixel, 2.0 * COLUMN_PIXELS, &lens)
+    }
+
+    /// The camera in a window whose characters are so many pixels wide.
+    pub(crate) fn lens(&self, column: f32) -> Lens {
+        let pixels = |(x, y): (f64, f64)| [x, y * 2.0].map(|by| by * f64::from(column));
         let Rect { x, y, width, height } = self.camera.area;
-        let ([x, y], [width, height]) =
-            (pixel(x.into(), y.into()), pixel(width.into(), height.into()));
-        let lens = Lens {
+        let [x, y, width, height] = [x, y, width, height].map(|by| f32::from(by) * column);
+        Lens {
             origin: pixels(self.camera.to_screen(0.0, 0.0)),
             square: pixels(self.camera.square_size()),
-            area: Area::new(x, y, width, height),
-            text_size: COLUMN_PIXELS / ADVANCE,
-        };
-        picking::token_near(&self.frame, pixel(column, row), 2.0 * COLUMN_PIXELS, &lens)
+            area: Area::new(x, 2.0 * y, width, 2.0 * height),
+            text_size: column / ADVANCE,
+        }
     }
 }

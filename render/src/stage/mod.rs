@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crate::{
     Scene, Screen,
     picture::{
-        Lens, scene,
+        scene,
         shape::{ADVANCE, Area, Shape},
     },
 };
@@ -46,19 +46,6 @@ impl Metrics {
 
     fn whole(self) -> Area {
         Area::new(0.0, 0.0, self.size[0] as f32, self.size[1] as f32)
-    }
-
-    fn lens(self, Scene { camera, .. }: &Scene) -> Lens {
-        let [width, height] = self.character();
-        let pixels = |(x, y): (f64, f64)| [x * f64::from(width), y * f64::from(height)];
-        let area = camera.area;
-        let [x, y, columns, rows] = [area.x, area.y, area.width, area.height].map(f32::from);
-        Lens {
-            origin: pixels(camera.to_screen(0.0, 0.0)),
-            square: pixels(camera.square_size()),
-            area: Area::new(x * width, y * height, columns * width, rows * height),
-            text_size: self.text_size().round(),
-        }
     }
 }
 
@@ -109,7 +96,7 @@ impl Stage {
     }
 
     fn scene(&self, shown: &Scene, metrics: Metrics, now: Instant) -> Layer {
-        let mut lens = metrics.lens(shown);
+        let mut lens = shown.lens(metrics.column_width as f32);
         let previous = self.glide.as_ref().map(|glide| {
             let share = (now - glide.start).div_duration_f32(glide.length);
             let behind = metrics.character().map(|pixels| f64::from(pixels * (1.0 - share)));
