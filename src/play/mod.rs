@@ -6,7 +6,7 @@ mod sitting;
 pub(crate) mod tests;
 mod typed;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
@@ -121,7 +121,7 @@ impl Play {
         if !scenario.takes_inputs() {
             let message =
                 format!("{} takes no inputs, so nobody can play it", scenario.game_name());
-            let help = format!("watch it: `tickwright view {}`", quoted(&file));
+            let help = format!("watch it: `{}`", command("view", &self.file));
             return Err(Problem::new(message).in_file(file).with_help(help).into());
         }
         let own = crate::FRONT_ENDS.iter().find(|front_end| (front_end.is_for)(scenario));
@@ -159,7 +159,7 @@ pub(crate) fn report(mut session: Session, console: &mut Console) -> Fallible<St
         console.json_line(&line)?;
         return Ok(Status::Done);
     }
-    let Some(file) = kept.map(|path| quoted(&path.display())) else {
+    let Some(file) = kept else {
         console.line("Nothing was played, so nothing was recorded.")?;
         return Ok(Status::Done);
     };
@@ -167,16 +167,19 @@ pub(crate) fn report(mut session: Session, console: &mut Console) -> Fallible<St
     if let Some(outcome) = &result.outcome {
         let ending = outcome.describe(simulation.scenario().sides());
         console.styled_line(BOLD, format!("After {ticks}: {ending}"))?;
-        console.line(format!("To watch the game: tickwright view {file}"))?;
+        console.line(format!("To watch the game: {}", command("view", &file)))?;
     } else {
         console.styled_line(BOLD, format!("Saved after {ticks}"))?;
-        console.line(format!("To resume the game: tickwright play {file}"))?;
+        console.line(format!("To resume the game: {}", command("play", &file)))?;
     }
     Ok(Status::Done)
 }
 
-/// As a shell needs it.
-fn quoted(path: &impl ToString) -> String {
-    let path = path.to_string();
-    shlex::try_quote(&path).map_or_else(|_| path.clone(), Into::into)
+/// A line to type. A game from outside has a program of its own.
+fn command(name: &str, file: &Path) -> String {
+    let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let program = program.file_stem().map_or("tickwright".into(), |stem| stem.to_string_lossy());
+    let file = file.to_string_lossy();
+    let words = [&*program, name, &*file];
+    shlex::try_join(words).unwrap_or_else(|_| words.join(" "))
 }

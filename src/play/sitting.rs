@@ -8,7 +8,7 @@ use std::{
 use tickwright_core::{Games, Problem, Replay, Result, Scenario, Simulation, text};
 use tickwright_render::HostOptions;
 
-use super::{Choices, Session, quoted};
+use super::{Choices, Session, command};
 use crate::commands::{open_replay, random_seed, scenario_of};
 
 /// What a front end is given. No file is made until it [begins](Self::begin).
@@ -59,7 +59,7 @@ impl Sitting {
         let replay = open_replay(games, file)?;
         if let Some(outcome) = replay.outcome() {
             let ending = outcome.describe(&replay.header().sides);
-            let help = format!("watch it: `tickwright view {}`", quoted(&file.display()));
+            let help = format!("watch it: `{}`", command("view", file));
             return Err(refuse(format!("this game is over: {ending}")).with_help(help).into());
         }
         let (scenario, seed) = (scenario_of(games, &replay, file, &[])?, replay.header().seed);
