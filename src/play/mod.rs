@@ -20,6 +20,7 @@ pub(crate) use self::{
 use crate::{
     commands::run_json,
     console::{BOLD, Console, counted},
+    evidence::Program,
     failure::{Fallible, Status},
     options::Overrides,
 };
@@ -175,11 +176,6 @@ pub(crate) fn report(mut session: Session, console: &mut Console) -> Fallible<St
     Ok(Status::Done)
 }
 
-/// A line to type. A game from outside has a program of its own.
 fn command(name: &str, file: &Path) -> String {
-    let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
-    let program = program.file_stem().map_or("tickwright".into(), |stem| stem.to_string_lossy());
-    let file = file.to_string_lossy();
-    let words = [&*program, name, &*file];
-    shlex::try_join(words).unwrap_or_else(|_| words.join(" "))
+    Program::invoked().command(&[name, &file.to_string_lossy()])
 }

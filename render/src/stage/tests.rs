@@ -22,7 +22,8 @@ fn board(x: i32, glide: Duration) -> Screen {
 }
 
 fn disc(stage: &mut Stage, screen: &Screen, now: Instant) -> f32 {
-    let shapes = stage.layers(screen, METRICS, now).remove(0).shapes;
+    let Layer { clip, shapes } = stage.layers(screen, METRICS, now).remove(0);
+    assert_eq!(clip, Area::new(0.0, 0.0, 400.0, 200.0));
     let Some(Shape::Circle { centre, .. }) = shapes.last() else { panic!("no disc in {shapes:?}") };
     centre[0].round()
 }
