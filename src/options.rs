@@ -75,8 +75,12 @@ impl Until {
 
     pub(crate) fn goal(&self, scenario: &Scenario) -> Result<Goal> {
         let Some(text) = self.text() else { return Ok(Goal::Panics(None)) };
-        let condition = Condition::new(text, scenario);
-        condition.map(Goal::Holds).map_err(|error| error.in_file("--until"))
+        let condition = Condition::new(text, scenario).map_err(|error| error.in_file("--until"))?;
+        let start = tickwright_core::Simulation::new(scenario, scenario.seed().unwrap_or(0))?;
+        condition
+            .missing_entity(&start)
+            .inspect(|missing| crate::console::note(format!("warning: {missing}")));
+        Ok(Goal::Holds(condition))
     }
 }
 

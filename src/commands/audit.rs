@@ -84,7 +84,11 @@ impl Audit {
             (summary.seeds, summary.ticks) = (summary.seeds + 1, summary.ticks + audit.ticks());
             summary.is_partial |=
                 !audit.is_whole() && trial.last_tick == u64::MAX && trial.inputs.is_none();
-            for &probe in Probe::ALL {
+            let probes = Vec::from_iter(
+                Probe::ALL.iter().copied().filter(|&probe| audit.has_use_for(probe)),
+            );
+            summary.probes = probes.iter().map(|probe| probe.name()).chain([NEW_PROCESS]).collect();
+            for probe in probes {
                 if let Some(found) = audit.probe(probe, &pause)? {
                     return Ok(Some(Report::of(&found, seed)));
                 }
@@ -98,8 +102,7 @@ impl Audit {
 
     fn print(&self, report: Option<Report>, summary: &Summary, console: &mut Console) -> Fallible {
         let file = self.subject.path.display().to_string();
-        let probes =
-            Vec::from_iter(Probe::ALL.iter().map(|probe| probe.name()).chain([NEW_PROCESS]));
+        let probes = &summary.probes;
         if console.json {
             return console.json_line(&json!({
                 "file": file,
@@ -129,6 +132,7 @@ struct Summary {
     seeds: u64,
     ticks: u64,
     is_partial: bool,
+    probes: Vec<&'static str>,
 }
 
 fn pause() {
@@ -163,7 +167,8 @@ fn ask_second_process(seed: u64, reference: &[u8]) -> Result<Option<Report>> {
 fn answer_first_process(trial: &Trial) -> Result<Option<Report>> {
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes).map_err(|cause| Problem::new(cause.to_string()))?;
-    let found = tickwright_core::Audit::from_bytes(trial, &bytes)?.probe(Probe::Twice, &pause)?;
+    // This one runs another seed first, which shows up a cache that the whole process shares.
+    let found = tickwright_core::Audit::from_bytes(trial, &bytes)?.probe(Probe::Reused, &pause)?;
     Ok(found.map(|mut found| {
         found.message =
             found.message.replacen("a second run", "a run in a new process, a second later,", 1);

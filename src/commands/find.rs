@@ -46,6 +46,12 @@ impl Find {
     pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
         let scenario = self.scenario.load(games)?;
         let goal = self.until.goal(&scenario)?;
+        let sources = self.scenario.sources(&scenario);
+        let sources = Vec::from_iter(sources.iter().map(PathBuf::as_path));
+        // Refused now rather than after the search.
+        self.record
+            .iter()
+            .try_for_each(|path| crate::files::Draft::create(path, &sources).map(drop))?;
         let last_tick = self.ticks.unwrap_or(u64::MAX);
         let Search { found, tally, .. } = self
             .threads
@@ -66,14 +72,13 @@ impl Find {
         };
 
         let mut trial = Trial::new(&scenario, run.seed);
-        trial.last_tick = run.panic.as_ref().map_or(run.ticks, |panic| panic.tick);
+        trial.last_tick = run.panic.as_ref().map_or(run.ticks, |panic| trial.reach(panic));
         let evidence = match &run.panic {
             Some(panic) => vec![panic.to_string()],
             None => goal.evidence(&trial)?.into_iter().map(|evidence| evidence.text).collect(),
         };
         if let Some(path) = &self.record {
-            let sources = self.scenario.sources(&scenario);
-            evidence::record(&trial, path, &Vec::from_iter(sources.iter().map(PathBuf::as_path)))?;
+            evidence::record(&trial, path, &sources)?;
         }
         if console.json {
             (answer["seed"], answer["tick"]) = (run.seed.into(), trial.last_tick.into());

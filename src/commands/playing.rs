@@ -87,6 +87,8 @@ impl Playing {
         while let Ok(true) = ended {
             ended = step();
         }
+        // A panic in the metrics belongs in the replay too.
+        let _ = simulation.try_metrics();
         // A run that an illegal input or a panic stopped still leaves a whole replay.
         let finished = recording.map(|(recorder, path)| {
             recorder.finish(simulation).map_err(|error| error.in_file(path.display()))

@@ -54,8 +54,8 @@ impl Run {
             return print_result(&scenario, &result, console).map(|()| Status::Done);
         };
         console::report(&(**panic).clone().into());
-        trial.last_tick = panic.tick;
-        self.threads.install(|| self.leave_evidence(&trial))?;
+        trial.last_tick = trial.reach(panic).min(self.playing.ticks.unwrap_or(u64::MAX));
+        self.threads.install(|| self.leave_evidence(&trial, panic.tick > 0))?;
         let _ = print_result(&scenario, &result, console);
         Ok(Status::CheckFailed)
     }
@@ -88,11 +88,11 @@ impl Run {
     }
 
     /// A run that was not being recorded is run again for its replay.
-    fn leave_evidence(&self, trial: &Trial) {
+    fn leave_evidence(&self, trial: &Trial, has_spawned: bool) {
         let program = Program::invoked();
         let name = format!("{}.seed-{}", evidence::stem(&self.scenario.path), trial.seed);
         let replay = match &self.record {
-            _ if trial.last_tick == 0 => Ok(None),
+            _ if !has_spawned => Ok(None),
             Some(path) => Ok(Some(path.clone())),
             None => evidence::leave_replay(trial, Path::new(FAILURES_FOLDER), &name).map(Some),
         };
@@ -102,6 +102,9 @@ impl Run {
                 .inputs
                 .iter()
                 .flat_map(|path| ["--inputs".into(), evidence::operand(path)]),
+        );
+        again.extend(
+            self.playing.ticks.iter().flat_map(|last| ["--ticks".into(), last.to_string()]),
         );
         console::note(format!("To reproduce it: {}", program.command(&again)));
         match replay {

@@ -1,6 +1,7 @@
 //! `shrink`: the smallest run that still fails.
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
     time::{Duration, Instant},
@@ -9,7 +10,7 @@ use std::{
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::json;
-use tickwright_core::{Games, Goal, Problem, Progress, Replay, Result, Shrunk, Trial};
+use tickwright_core::{Games, Goal, Problem, Progress, Replay, Result, Scenario, Shrunk, Trial};
 
 use super::subject::Subject;
 use crate::{
@@ -20,6 +21,8 @@ use crate::{
     options::{Threads, Until},
 };
 
+/// The first line of a scenario that is written here.
+const MARK: &str = "// Written by `shrink`.";
 /// Where a scenario's first failing seed is looked for, unless `--seeds` says.
 const SEEDS: std::ops::Range<u64> = 0..10_000;
 
@@ -73,11 +76,14 @@ impl Shrink {
         let out = self.out.clone().unwrap_or_else(|| format!("{stem}.min.ron").into());
         let sources = self.sources(&trial);
         let sources = Vec::from_iter(sources.iter().map(PathBuf::as_path));
-        if out.extension().is_some_and(|ending| ending == "replay" || ending == "inputs") {
+        if out.extension().is_some_and(|ending| {
+            ["replay", "inputs"].iter().any(|own| ending.eq_ignore_ascii_case(own))
+        }) {
             let problem =
                 Problem::new("`-o` names the scenario; the replay and inputs go beside it");
             return Err(problem.in_file(out.display()).into());
         }
+        check_companions(&out, &trial)?;
         // Refused now rather than after the work.
         for path in [out.clone(), out.with_extension("replay")] {
             files::Draft::create(&path, &sources)?;
@@ -152,6 +158,32 @@ impl Shrink {
     }
 }
 
+/// The user names only the scenario, so what is beside it is replaced only if a shrink put it there.
+fn check_companions(out: &Path, trial: &Trial) -> Result<()> {
+    let scenario = &trial.scenario;
+    let is_ours =
+        tickwright_core::text::read_file(out).is_ok_and(|text| text.starts_with(MARK.as_bytes()));
+    let endings = [
+        ("replay", true),
+        ("inputs", scenario.takes_inputs()),
+        ("data", !scenario.source().files.is_empty()),
+    ];
+    let mut companions = endings
+        .into_iter()
+        .filter(|(_, is_written)| *is_written)
+        .map(|(ending, _)| out.with_extension(ending));
+    match companions.find(|path| !is_ours && path.exists()) {
+        Some(path) => {
+            let problem = Problem::new("this would be replaced, and no earlier shrink wrote it");
+            Err(problem
+                .in_file(path.display())
+                .with_help("choose another name with `-o`".to_owned())
+                .into())
+        }
+        None => Ok(()),
+    }
+}
+
 fn write(games: &Games, shrunk: &Shrunk, out: &Path, sources: &[&Path]) -> Result<Written> {
     let beside = |ending: &str| format!("{}.{ending}", evidence::stem(out));
     let (trial, inputs_name) = (&shrunk.trial, beside("inputs"));
@@ -173,10 +205,13 @@ fn write(games: &Games, shrunk: &Shrunk, out: &Path, sources: &[&Path]) -> Resul
         files::write(&path, lines.as_bytes(), sources).map(|()| path)
     });
     let inputs = inputs.transpose()?;
-    files::write(out, text.as_bytes(), sources)?;
+    files::write(out, format!("{MARK}\n{text}").as_bytes(), sources)?;
     if trial.is_forked() {
         console::note("warning: the failure needs its fork, which only the replay holds");
-    } else if games.load(out, &[]).is_err() {
+    } else if !games
+        .load(out, &[])
+        .is_ok_and(|written| data_of(&written) == data_of(&trial.scenario))
+    {
         console::note(
             "warning: the scenario does not find its data files there; the replay holds them",
         );
@@ -188,6 +223,10 @@ fn write(games: &Games, shrunk: &Shrunk, out: &Path, sources: &[&Path]) -> Resul
         recorded => recorded.map(|()| Some(replay))?,
     };
     Ok(Written { scenario: out.to_owned(), replay, inputs })
+}
+
+fn data_of(scenario: &Scenario) -> BTreeSet<&[u8]> {
+    scenario.source().files.values().map(Vec::as_slice).collect()
 }
 
 fn print(shrunk: &Shrunk, written: &Written, console: &mut Console) -> Fallible {

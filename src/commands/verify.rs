@@ -97,6 +97,9 @@ pub(crate) fn verdict_lines(replay: &Replay, verdict: &Verdict) -> Vec<String> {
         let (ticks, cut) = (counted(replay.ticks(), "tick"), !replay.is_complete());
         return vec![match (&verdict.panic, replay.panic()) {
             (Some(panic), _) => format!("still ends in a {panic}"),
+            (None, Some(panic)) if panic.is_between_ticks() => format!(
+                "ok, {ticks}; if its panic was a player's, only `run` can tell whether that is mended"
+            ),
             (None, Some(_)) => format!("ok, {ticks}; the panic that ended it does not come again"),
             (None, None) => format!("ok, {ticks}{}", if cut { " (cut short)" } else { "" }),
         }];

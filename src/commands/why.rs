@@ -29,12 +29,17 @@ pub(super) struct Why {
     entity: Option<String>,
 
     /// The field, as `inspect` names it [default: all that changed]
-    #[arg(long, value_name = "FIELD")]
+    #[arg(long, value_name = "FIELD", value_parser = dotted)]
     field: Option<String>,
 
     /// How many steps to go back: to the field's last change, and to who wrote the orders for that
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(..=1000))]
     depth: u16,
+}
+
+/// Conditions write an item of a list as `core[4]`.
+fn dotted(path: &str) -> Result<String, std::convert::Infallible> {
+    Ok(path.replace('[', ".").replace(']', ""))
 }
 
 impl Why {

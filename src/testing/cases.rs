@@ -69,7 +69,7 @@ impl Runner<'_> {
             runs => counted(runs, "seed"),
         };
         let mut case = CaseReport { name: test.name().to_owned(), extent, ..CaseReport::default() };
-        let of_case = |name: &str| [name, &test.slug()].join(".").trim_end_matches('.').to_owned();
+        let of_case = |name: &str| [name, &test.slug()].join("@").trim_end_matches('@').to_owned();
         if let Some((text, mut breach)) = result.snapshot {
             let file = snapshots::file(path, &of_case(&evidence::stem(path)));
             match (self.snapshots, snapshots::compare(&file, &text)?) {

@@ -55,6 +55,7 @@ fn a_clock() {
 
 #[test]
 fn what_only_a_new_process_changes() {
+    assert_eq!(finding("SharedCache", 1_000_000)["probe"], "new_process");
     let found = finding("ProcessId", 1_000_000_000);
     let place = json!([found["probe"], found["tick"], found["stage"], found["field"]]);
     assert_eq!(place, json!(["new_process", 1, "execute_skills", "hp"]));

@@ -77,3 +77,39 @@ fn one_while_spawning_is_reported_too() {
     assert_has(&sandbox.text("brawl.min.ron"), "count: 6,");
     assert_has(&sandbox.run(1, "test brawl.min.ron").out, "no room");
 }
+
+#[test]
+fn one_on_the_way_to_a_tick_comes_again_from_its_replay() {
+    let sandbox = Sandbox::for_example("faulty");
+    for part in ["seats", "view", "check", "player"] {
+        sandbox.write("vault.ron", format!("Vault(weak_part: \"{part}\")"));
+        let (ran, words) = (sandbox.run(1, "run vault.ron --seed 1"), format!("the {part} gives"));
+        assert_has(&ran.err, &words);
+        let verify = "verify tickwright-failures/vault.seed-1.replay";
+        match part {
+            "player" => assert_has(&sandbox.run(0, verify).out, "only `run` can tell"),
+            _ => assert_has(&sandbox.run(1, verify).out, &words),
+        }
+        sandbox.paste(0, command_after(&ran.err, "To cut it down: "));
+        assert_has(&sandbox.run(1, "test vault.seed-1.min.ron").out, &words);
+    }
+}
+
+#[test]
+fn one_in_the_metrics_or_in_loading_ends_no_other_work() {
+    let sandbox = brawl("PanicInMetrics");
+    let ran = sandbox.run(1, "run brawl.ron --seed 1");
+    assert_has(
+        &sandbox.run(1, "verify tickwright-failures/brawl.seed-1.replay").out,
+        "tally is lost",
+    );
+    sandbox.paste(0, command_after(&ran.err, "To cut it down: "));
+    assert_eq!(sandbox.json(1, "sweep brawl.ron --seeds 0..4 --out runs")["panics"], 4);
+    assert_eq!(sandbox.json(1, "find brawl.ron --seeds 0..4 --until 'gangs > 9'")["panics"], 4);
+    assert_eq!(sandbox.json(0, "find brawl.ron --seeds 2..4")["seed"], 2);
+
+    sandbox.write("torn.ron", "Brawl(bug: PanicInLoad, gangs: [])");
+    sandbox.write("fine.ron", "Brawl(gangs: [])");
+    let reports = sandbox.json_lines(1, "test brawl.ron torn.ron fine.ron");
+    assert_eq!(Vec::from_iter(reports.iter().map(|one| one["ok"] == true)), [false, false, true]);
+}

@@ -131,3 +131,20 @@ fn shrink_refuses_what_it_cannot_do_and_replaces_no_input() {
     assert_has(&sandbox.run(2, "shrink solar.ron --until over --keep monster").err, "`monsters`");
     assert_eq!(sandbox.read("solar.ron"), before);
 }
+
+#[test]
+fn shrink_replaces_only_its_own_companions_and_keeps_data_files_apart() {
+    let sandbox = Sandbox::new();
+    sandbox.write("w.red", ";name Outer\njmp 0\n");
+    sandbox.write("in/w.red", ";name Inner\njmp 0\n");
+    sandbox.write("in/war.ron", r#"CoreWar(preset: "nano", warriors: ["../w.red", "w.red"])"#);
+    let line =
+        "shrink in/war.ron --until \"over && any(name == 'Outer') && any(name == 'Inner')\" -o";
+    sandbox.write("mine.replay", "precious");
+    assert_has(&sandbox.run(2, &format!("{line} mine.ron")).err, "no earlier shrink wrote it");
+    assert_eq!(sandbox.text("mine.replay"), "precious");
+    for _ in 0..2 {
+        assert!(!sandbox.run(0, &format!("{line} small.ron")).err.contains("warning"));
+        assert_has(&sandbox.run(1, "test small.ron").out, "is true at tick 1");
+    }
+}

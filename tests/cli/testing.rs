@@ -77,6 +77,31 @@ fn of_many_seeds_the_lowest_failure_is_shown_with_commands_that_work() {
 }
 
 #[test]
+fn a_claim_that_could_not_have_failed_does_not_pass() {
+    for (status, expect, words) in [
+        (1, r#"(stop_at: 3, always: "winner == 'Furies'")"#, "needs the outcome"),
+        (1, r#"(stop_at: 3, never: "winner == 'Company'")"#, "needs the outcome"),
+        (
+            1,
+            r#"(stop_at: 3, seeds: "0..9", win_rate: {"Furies": (0.0, 0.1)})"#,
+            "needs the outcome",
+        ),
+        (1, r##"(never: "#99.hp < 5")"##, "the entities are 0 to 4"),
+        (2, r#"(never: "any(name == 'knight')")"#, "did you mean `Knight`?"),
+    ] {
+        let ran = with_expect(expect).run(status, "test fights");
+        assert_has(&(ran.out + &ran.err), words);
+    }
+    let sandbox = Sandbox::with_checkout();
+    let inputs = "scenarios/stratego/endgame.inputs";
+    sandbox.write(inputs, sandbox.text(inputs) + "a2-a3\n");
+    assert_has(
+        &sandbox.run(1, "test scenarios/stratego/endgame.ron").out,
+        "1 of its inputs unused",
+    );
+}
+
+#[test]
 fn a_win_rate_is_that_of_the_sweep() {
     let sandbox = Sandbox::new();
     let set = "monsters.Cleric.heal=None";
@@ -98,12 +123,12 @@ fn a_win_rate_is_that_of_the_sweep() {
 fn a_snapshot_is_written_by_update_alone_and_a_mismatch_shows_a_diff() {
     let sandbox =
         with_expect(r#"[(name: "Opening!", stop_at: 3, snapshot: Log), (snapshot: State)]"#);
-    let file = "fights/snapshots/duel.opening.snap";
+    let file = "fights/snapshots/duel@opening.snap";
     assert_has(&sandbox.run(1, "test fights").out, "there is no snapshot");
     assert!(!sandbox.path(file).exists());
     assert_eq!(
         sandbox.json(0, "test fights --update")["updated"],
-        json!([file, "fights/snapshots/duel.case_2.snap"])
+        json!([file, "fights/snapshots/duel@case_2.snap"])
     );
     let text = sandbox.text(file);
     sandbox.write(file, format!("\u{feff}{}", text.replace('\n', "\r\n")));
@@ -151,7 +176,7 @@ fn mistakes_in_an_expect_get_a_caret_from_check_and_test() {
         ("(winer: \"Furies\")", "winer", "did you mean `winner`?"),
         ("(winner: \"Furie\")", "\"Furie\"", "did you mean `Furies`?"),
         (r#"(always: "winner == \"Furies\" || any(hpp > 0)")"#, "hpp", "did you mean `hp`?"),
-        (r##"(never: r#"any(name == "x" && hpp > 0)"#)"##, "hpp", "did you mean `hp`?"),
+        (r##"(never: r#"any(name == "Knight" && hpp > 0)"#)"##, "hpp", "did you mean `hp`?"),
         ("(seeds: \"9..3\")", "\"9..3\"", "expected a seed"),
         ("(win_rate: {\"Furies\": (0.1, 0.2)})", "(0.1", "needs `seeds`"),
         ("(seeds: \"0..9\", win_rate: {\"Furies\": (40, 60)})", "(40", "from 0 to 1"),

@@ -1,7 +1,7 @@
 //! Two games with planted bugs, for the tests of `audit`, `shrink` and panics. They give the engine
 //! nothing but their rules, as a user's first game would.
 
-use std::{collections::HashSet, time::UNIX_EPOCH};
+use std::{collections::HashSet, sync::OnceLock, time::UNIX_EPOCH};
 
 use serde::Deserialize;
 use tickwright::{bevy_ecs::system::Local, prelude::*};
@@ -22,6 +22,9 @@ enum Bug {
     OrderOfMerge,
     Panic,
     PanicInSpawn,
+    PanicInLoad,
+    PanicInMetrics,
+    SharedCache,
     /// A hexer that strikes a warden panics, once in 3,000 blows.
     Rare,
 }
@@ -96,6 +99,7 @@ fn pick_targets(
 }
 
 const STRIKE: Skill = Skill::new("strike");
+static CACHE: OnceLock<u32> = OnceLock::new();
 const FALL: Skill = Skill::new("fall");
 
 fn strike(
@@ -105,6 +109,9 @@ fn strike(
 ) {
     assert!(*bug != Bug::Panic || tick.number() < 4, "the floor gives way");
     let bonus = match *bug {
+        Bug::SharedCache => {
+            *CACHE.get_or_init(|| tick.dice(SpawnKey::default(), STRIKE).roll(1000))
+        }
         Bug::ProcessId => std::process::id(),
         Bug::ThreadCount => tick.task_size(ring.0.len()).is_some().into(),
         _ => 0,
@@ -156,7 +163,14 @@ impl Game for Brawl {
     type View = ();
 
     fn load(brawl: Self, _: &mut Loader) -> Option<Self> {
+        assert!(brawl.bug != Bug::PanicInLoad, "the scroll is torn");
         Some(brawl)
+    }
+
+    fn metrics(&self, world: &World) -> Vec<(String, Shown)> {
+        let tick = world.resource::<Tick>();
+        assert!(self.bug != Bug::PanicInMetrics || tick.is_fresh(), "the tally is lost");
+        vec![("gangs".to_owned(), Shown::Int(self.gangs.len() as i64))]
     }
 
     fn rules(&self, rules: &mut Rules) {
@@ -188,7 +202,17 @@ impl Game for Brawl {
 /// A keypad that breaks on 7, 3 and 5, in that order, with anything between them.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Vault {}
+struct Vault {
+    /// With a part named here somebody plays, and that part panics at the first tumbler.
+    weak_part: Option<String>,
+}
+
+impl Vault {
+    fn strain(&self, part: &str, world: &World) {
+        let is_weak = self.weak_part.as_deref() == Some(part);
+        assert!(!is_weak || world.resource::<Lock>().tumblers == 0, "the {part} gives");
+    }
+}
 
 #[derive(Resource, Default)]
 struct Lock {
@@ -208,7 +232,7 @@ impl Game for Vault {
     const NAME: &str = "Vault";
     type Scenario = Self;
     type Input = u32;
-    type View = ();
+    type View = u32;
 
     fn load(vault: Self, _: &mut Loader) -> Option<Self> {
         Some(vault)
@@ -224,12 +248,33 @@ impl Game for Vault {
         Vec::new()
     }
 
-    fn seats_to_move(&self, _: &World, seats: &mut Vec<Seat>) {
+    fn seats_to_move(&self, world: &World, seats: &mut Vec<Seat>) {
+        self.strain("seats", world);
         seats.push(Seat(0));
     }
 
-    fn view(&self, _: &World, _: Seat) -> Option<()> {
-        Some(())
+    fn view(&self, world: &World, _: Seat) -> Option<u32> {
+        self.strain("view", world);
+        Some(world.resource::<Lock>().tumblers)
+    }
+
+    fn check_input(&self, world: &World, _: Seat, _: &u32) -> Result<(), String> {
+        self.strain("check", world);
+        Ok(())
+    }
+
+    fn controller(
+        &self,
+        _: Seat,
+        seed: u64,
+    ) -> tickwright::Result<Option<Box<dyn Controller<Self>>>> {
+        let (mut dice, is_weak) =
+            (Dice::from_seed(seed), self.weak_part.as_deref() == Some("player"));
+        let player = move |&tumblers: &u32| {
+            assert!(!is_weak || tumblers == 0, "the player gives");
+            Some(dice.below(10))
+        };
+        Ok(self.weak_part.is_some().then(|| Box::new(player) as _))
     }
 }
 

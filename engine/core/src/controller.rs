@@ -65,6 +65,9 @@ pub(crate) trait AnyPlayers: Any + Send {
 
     fn seats_to_move(&mut self, world: &World) -> &[Seat];
 
+    /// What that last gave.
+    fn seats(&self) -> &[Seat];
+
     /// Collects the tick's inputs from `written`, or else from the controllers. False if one paused.
     fn gather(&mut self, world: &mut World, written: Option<&[&str]>) -> Result<bool>;
 
@@ -74,6 +77,13 @@ pub(crate) trait AnyPlayers: Any + Send {
     fn as_text(&self, world: &World) -> Vec<(Seat, String)>;
 
     fn game_over(&mut self, world: &World);
+
+    /// After a panic before a tick's stages: inputs that lead there again, unless it came from
+    /// asking a player.
+    fn interrupted(&self) -> Option<Vec<String>>;
+
+    /// Makes the view of each seat that is to move, and shows it to nobody.
+    fn make_views(&mut self, world: &World);
 }
 
 pub(crate) struct Players<G: Game> {
@@ -82,6 +92,7 @@ pub(crate) struct Players<G: Game> {
     seats: Vec<Seat>,
     /// The answers so far; kept over a pause, so that nobody is asked twice.
     decided: Vec<(Seat, G::Input)>,
+    is_asking: bool,
     started: BTreeMap<Seat, Box<dyn Controller<G>>>,
     /// Seated by the host program, in place of the scenario's.
     pub(crate) guests: BTreeMap<Seat, Box<dyn Controller<G>>>,
@@ -94,12 +105,20 @@ impl<G: Game> Players<G> {
             seed: 0,
             seats: Vec::new(),
             decided: Vec::new(),
+            is_asking: false,
             started: BTreeMap::new(),
             guests: BTreeMap::new(),
         }
     }
 
     fn ask(&mut self, world: &World, seat: Seat) -> Result<Option<G::Input>> {
+        self.is_asking = true;
+        let answer = self.consult(world, seat);
+        self.is_asking = false;
+        answer
+    }
+
+    fn consult(&mut self, world: &World, seat: Seat) -> Result<Option<G::Input>> {
         let view = (self.game.view(world, seat)).ok_or_else(|| {
             Error::broken_game(format!("seat {} is to move, but has no view", seat.0))
         })?;
@@ -122,7 +141,7 @@ impl<G: Game> AnyPlayers for Players<G> {
     }
 
     fn restart(&mut self, seed: u64) {
-        self.seed = seed;
+        (self.seed, self.is_asking) = (seed, false);
         self.decided.clear();
         self.started.clear();
     }
@@ -130,6 +149,10 @@ impl<G: Game> AnyPlayers for Players<G> {
     fn seats_to_move(&mut self, world: &World) -> &[Seat] {
         self.seats.clear();
         self.game.seats_to_move(world, &mut self.seats);
+        &self.seats
+    }
+
+    fn seats(&self) -> &[Seat] {
         &self.seats
     }
 
@@ -150,11 +173,14 @@ impl<G: Game> AnyPlayers for Players<G> {
                     None => return Ok(false),
                 },
             };
-            let illegal = |cause| {
-                Error::new(ErrorKind::IllegalInput, format!("`{input}` is illegal: {cause}"))
-            };
-            self.game.check_input(world, seat, &input).map_err(illegal)?;
+            // It is kept before it is checked, as the check may panic.
             self.decided.push((seat, input));
+            let input = &self.decided[position].1;
+            if let Err(cause) = self.game.check_input(world, seat, input) {
+                let message = format!("`{input}` is illegal: {cause}");
+                self.decided.pop();
+                return Err(Error::new(ErrorKind::IllegalInput, message));
+            }
         }
         std::mem::swap(&mut world.resource_mut::<Inputs<G::Input>>().0, &mut self.decided);
         self.decided.clear();
@@ -169,6 +195,17 @@ impl<G: Game> AnyPlayers for Players<G> {
         for (&seat, controller) in self.guests.iter_mut().chain(&mut self.started) {
             self.game.view(world, seat).inspect(|view| controller.game_over(view));
         }
+    }
+
+    fn interrupted(&self) -> Option<Vec<String>> {
+        // The inputs after the one that was being checked are never looked at.
+        let inputs = self.decided.iter().map(|(_, input)| input.to_string()).cycle();
+        (!self.is_asking).then(|| inputs.take(self.seats.len()).collect())
+    }
+
+    fn make_views(&mut self, world: &World) {
+        self.seats_to_move(world);
+        self.seats.iter().for_each(|&seat| drop(self.game.view(world, seat)));
     }
 
     fn as_text(&self, world: &World) -> Vec<(Seat, String)> {

@@ -23,11 +23,16 @@ pub struct Panic {
     pub message: String,
     /// Its file, line and column, if they are known.
     pub location: Option<String>,
-    /// The inputs of that tick; `None` if a player had yet to give them.
+    /// The inputs of that tick; `None` if it came from a player, a view or the metrics.
     pub(crate) inputs: Option<Vec<String>>,
 }
 
 impl Panic {
+    /// Whether it came between ticks: from a player, from the view made for one, or from the metrics.
+    pub fn is_between_ticks(&self) -> bool {
+        self.inputs.is_none() && self.tick > 0
+    }
+
     /// Whether both are the same fault: the same place and words, with whatever numbers.
     pub fn is_like(&self, other: &Self) -> bool {
         let words = |panic: &Self| panic.message.replace(|c: char| c.is_numeric() || c == '-', "");

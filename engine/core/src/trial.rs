@@ -57,7 +57,13 @@ impl Goal {
             }
             match step(simulation) {
                 Ok(true) => {}
-                Ok(false) => return Ok(false),
+                Ok(false) if matches!(self, Self::Holds(_)) => return Ok(false),
+                // `run` would go on to print them.
+                Ok(false) => {
+                    return simulation
+                        .try_metrics()
+                        .map_or_else(|error| self.excuse(error), |_| Ok(false));
+                }
                 Err(error) => return self.excuse(error),
             }
         }
@@ -84,9 +90,20 @@ impl Trial {
     /// The run that a replay holds, with the tick of its panic if it has one.
     pub fn of(replay: &mut Replay, scenario: &Scenario) -> Result<Self> {
         let (seed, forks) = (replay.header().seed, replay.header().forks.clone());
-        let last_tick = replay.ticks() + u64::from(replay.panic().is_some());
-        let inputs = scenario.takes_inputs().then(|| replay.inputs_after(0)).transpose()?;
-        Ok(Self { scenario: scenario.clone(), seed, inputs, last_tick, forks })
+        let whole = Self::new(scenario, seed);
+        let last_tick = replay.panic().map_or(replay.ticks(), |panic| whole.reach(panic));
+        // Only the players can repeat a panic of their own.
+        let needs_players = replay.panic().is_some_and(Panic::is_between_ticks);
+        let inputs = (scenario.takes_inputs() && !needs_players)
+            .then(|| replay.inputs_after(0))
+            .transpose()?;
+        Ok(Self { inputs, last_tick, forks, ..whole })
+    }
+
+    /// The last tick that it must be let run, to meet this panic again.
+    pub fn reach(&self, panic: &Panic) -> u64 {
+        // With no players, only the metrics are left to have panicked, and they do where it stops.
+        panic.tick - u64::from(panic.is_between_ticks() && !self.scenario.takes_inputs())
     }
 
     /// Whether it takes a [`Fork`] on its way.
@@ -101,6 +118,7 @@ impl Trial {
         while step(&mut simulation).unwrap_or(false) {
             recorder.record(&simulation)?;
         }
+        let _ = simulation.try_metrics();
         recorder.finish(&simulation)
     }
 
@@ -123,21 +141,22 @@ impl Trial {
     pub(crate) fn transcribe<T>(
         &self,
         simulation: &mut Simulation,
-        play: impl FnOnce(&mut Simulation, &mut dyn FnMut(&mut Simulation) -> Result<bool>) -> T,
-    ) -> (T, Self) {
+        play: impl FnOnce(&mut Simulation, &mut dyn FnMut(&mut Simulation) -> Result<bool>) -> Result<T>,
+    ) -> (Result<T>, Self) {
         let (mut taken, mut step) = (Vec::new(), self.stepper());
         let takes_inputs = self.scenario.takes_inputs();
         if takes_inputs && simulation.tracking() == Tracking::Off {
             simulation.set_tracking(Tracking::Hashes);
         }
-        let result = play(simulation, &mut |simulation| {
+        let mut noting = |simulation: &mut Simulation| {
             let stepped = step(simulation)?;
             if stepped && takes_inputs {
                 taken.extend(simulation.last_tick().input_texts().into_iter().map(str::to_owned));
             }
             Ok(stepped)
-        });
-        let last_tick = simulation.tick() + u64::from(simulation.panic().is_some());
+        };
+        let result = simulation.guarding(|simulation| play(simulation, &mut noting));
+        let last_tick = simulation.panic().map_or(simulation.tick(), |panic| self.reach(panic));
         let inputs = match simulation.panic().map(|panic| &panic.inputs) {
             // It was a player that panicked, so only the players can repeat it.
             Some(None) => self.inputs.clone(),

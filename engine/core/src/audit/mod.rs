@@ -16,6 +16,8 @@ use crate::{
 
 /// Unless told how far to go, an audit stops after this many values and edits, summed over its ticks.
 const WORK_MAX: u64 = 2_000_000;
+/// One probe builds a world for each tick.
+const WORK_PER_TICK: u64 = 2000;
 const TICKS_MIN: u64 = 3;
 
 /// A way to run the same thing again, which must change nothing.
@@ -143,7 +145,7 @@ impl Audit {
             state.advance(&record)?;
             let inputs = record.input_texts().into_iter().map(str::to_owned).collect();
             ticks.push(Step { inputs, digests: run.digests(), hash: record.hash() });
-            work += run.simulation.weight()? + run.simulation.ledger().books.edits + 100;
+            work += run.simulation.weight()? + run.simulation.ledger().books.edits + WORK_PER_TICK;
         }
         match breach {
             Some(_) => recorder.flush()?,
@@ -182,6 +184,11 @@ impl Audit {
     /// Whether those reach the run's outcome.
     pub fn is_whole(&self) -> bool {
         self.replay.outcome().is_some()
+    }
+
+    /// Whether a probe has anything to try: there may be no players to ask.
+    pub fn has_use_for(&self, probe: Probe) -> bool {
+        probe != Probe::Players || self.trial.inputs.is_none() && self.trial.scenario.takes_inputs()
     }
 
     /// Tries one probe. Once it has found something, `pause` is called between some repeats of a

@@ -19,9 +19,7 @@ impl Audit {
         until: u64,
         pause: Pause,
     ) -> Result<Option<Finding>> {
-        if probe == Probe::Players
-            && (self.trial.inputs.is_some() || !self.trial.scenario.takes_inputs())
-        {
+        if !self.has_use_for(probe) {
             return Ok(None);
         }
         if probe != Probe::Threads {

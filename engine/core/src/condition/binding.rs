@@ -19,21 +19,35 @@ pub(crate) struct Vocabulary {
     /// By field: whether it belongs to `world`.
     is_resource: Vec<bool>,
     metrics: Vec<(String, Shown)>,
+    /// All that an entity can be called; none, if that cannot be known.
+    names: Vec<String>,
 }
 
 impl Vocabulary {
-    pub(crate) fn of(simulation: &Simulation) -> Self {
+    pub(crate) fn of(simulation: &mut Simulation) -> Result<Self> {
+        let metrics = simulation.try_metrics()?;
         let (schema, catalog) = (simulation.schema().clone(), &simulation.ledger().catalog);
         let fields = 0..schema.fields().len() as u16;
         let is_resource = fields.map(|field| catalog.part_of(field).resource_entity.is_some());
-        let (scenario, metrics) = (simulation.scenario().clone(), simulation.metrics());
-        Self { scenario, is_resource: is_resource.collect(), schema, metrics }
+        let (scenario, names) = (simulation.scenario().clone(), entity_names(&schema));
+        Ok(Self { scenario, is_resource: is_resource.collect(), schema, metrics, names })
     }
 
     fn fields(&self, of_world: bool) -> impl Iterator<Item = &str> {
         let fields = self.schema.fields().iter().zip(&self.is_resource);
         fields.filter(move |&(_, &is)| is == of_world).map(|(field, _)| field.name.as_str())
     }
+}
+
+fn entity_names(schema: &Schema) -> Vec<String> {
+    let naming = || schema.fields().iter().filter(|field| field.is_name);
+    if naming().any(|field| field.labels.is_empty()) {
+        return Vec::new();
+    }
+    let owners = schema.fields().iter().map(|field| &field.owner);
+    let mut names = Vec::from_iter(naming().flat_map(|field| &field.labels).chain(owners).cloned());
+    names.dedup();
+    names
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,6 +80,8 @@ pub(super) struct Binder<'v> {
     scopes: Vec<Vec<u16>>,
     pub(super) aggregates: usize,
     pub(super) uses_metrics: bool,
+    /// The highest id that is named.
+    pub(super) last_entity: Option<Id>,
     /// The names and aggregates outside any aggregate, with where they stand.
     pub(super) atoms: Vec<(Range<usize>, Term)>,
 }
@@ -79,6 +95,7 @@ impl<'v> Binder<'v> {
             scopes: Vec::new(),
             aggregates: 0,
             uses_metrics: false,
+            last_entity: None,
             atoms: Vec::new(),
         }
     }
@@ -191,6 +208,7 @@ impl<'v> Binder<'v> {
         span: Range<usize>,
     ) -> Bound<'v> {
         let words = self.vocabulary;
+        self.last_entity = self.last_entity.max(entity.filter(|&id| id != Id::WORLD));
         let (entity, path) = match path.strip_prefix("world.").filter(|_| entity.is_none()) {
             Some(rest) => (Some(Id::WORLD), rest),
             None => (entity, path),
@@ -242,7 +260,7 @@ impl<'v> Binder<'v> {
             "true" | "false" => (Term::Constant(Known::Flag(name == "true")), Type::Flag),
             "none" => (Term::Constant(Known::None), Type::Any),
             "id" if is_inside => (Term::Id, Type::Number),
-            "name" if is_inside => (Term::Name, Type::Text(&[])),
+            "name" if is_inside => (Term::Name, Type::Text(&words.names)),
             "tick" => (Term::Tick, Type::Number),
             "seed" => (Term::Seed, Type::Number),
             "over" => (Term::Over, Type::Flag),

@@ -31,6 +31,7 @@ pub struct Condition {
     atoms: Vec<(Range<usize>, Term)>,
     aggregates: usize,
     uses_metrics: bool,
+    last_entity: Option<Id>,
     /// Whether it can be false, and true, before the run is over.
     can_be_early: [bool; 2],
     vocabulary: Arc<Vocabulary>,
@@ -51,7 +52,8 @@ pub struct Evidence {
 impl Condition {
     /// Reads a condition. A fault comes with a caret into `text`, and the nearest name.
     pub fn new(text: &str, scenario: &Scenario) -> Result<Self> {
-        let vocabulary = Vocabulary::of(&Simulation::new(scenario, scenario.seed().unwrap_or(0))?);
+        let vocabulary =
+            Vocabulary::of(&mut Simulation::new(scenario, scenario.seed().unwrap_or(0))?)?;
         Self::within(text, &Arc::new(vocabulary))
             .map_err(|Fault { span, problem }| problem.at(text, span).into())
     }
@@ -66,6 +68,7 @@ impl Condition {
             atoms: binder.atoms,
             aggregates: binder.aggregates,
             uses_metrics: binder.uses_metrics,
+            last_entity: binder.last_entity,
             vocabulary: vocabulary.clone(),
             stand_in: Mutex::default(),
         })
@@ -76,6 +79,22 @@ impl Condition {
     #[inline]
     pub fn holds(&self, simulation: &Simulation) -> bool {
         self.is(true, simulation)
+    }
+
+    /// If it names an entity that the run has not had so far: that, and which ones it has.
+    pub fn missing_entity(&self, simulation: &Simulation) -> Option<String> {
+        let count = simulation.ledger().next_id;
+        let id = self.last_entity.filter(|id| id.number() >= count)?;
+        let known = count.checked_sub(1).map_or("none".to_owned(), |last| format!("0 to {last}"));
+        Some(format!(
+            "there has been no entity {id} by tick {}; the entities are {known}",
+            simulation.tick()
+        ))
+    }
+
+    /// Whether it can be `truth` in a run that has no outcome.
+    pub(crate) fn can_be_early(&self, truth: bool) -> bool {
+        self.can_be_early[usize::from(truth)]
     }
 
     /// Whether it is known to be `truth`.

@@ -38,7 +38,7 @@ impl Judge {
         };
         let (mut conditions, mut problems) = (Vec::new(), Vec::new());
         if !case.claims.is_empty() {
-            let vocabulary = Arc::new(Vocabulary::of(&trial.start()?));
+            let vocabulary = Arc::new(Vocabulary::of(&mut trial.start()?)?);
             for Quote { text: condition, span } in case.claims.iter().map(|claim| &claim.condition)
             {
                 match Condition::within(condition, &vocabulary) {
@@ -81,7 +81,7 @@ impl Judge {
     fn run_many(&self, case: &Case, locate: Locate, result: &mut TestResult) -> Result<()> {
         let play = |simulation: &mut Simulation| {
             let broken = self.hear(case, simulation, &mut self.trial.stepper());
-            Ok(broken.map_or(true, |broken| !broken.is_empty()))
+            Ok(broken.map_or(true, |broken| !broken.is_empty()) || lacks_outcome(case, simulation))
         };
         let (mut failed, mut lowest) = (0u64, None);
         // The lowest seed that each side wins, and that it does not.
@@ -90,8 +90,9 @@ impl Judge {
         let sweep = Sweep::new(&self.trial.scenario, self.seeds.clone());
         let tally = sweep.play_all(&play, false, &mut |runs| {
             for run in runs {
-                failed += u64::from(run.is_hit);
-                lowest = lowest.or(run.is_hit.then_some(run.seed));
+                let has_failed = run.is_hit || run.panic.is_some();
+                failed += u64::from(has_failed);
+                lowest = lowest.or(has_failed.then_some(run.seed));
                 let winner = run.outcome.as_ref().and_then(|outcome| outcome.winner);
                 for (side, examples) in (0..).zip(&mut examples) {
                     examples[usize::from(winner == Some(side))].get_or_insert(run.seed);
@@ -151,16 +152,32 @@ impl Judge {
         let mut simulation = Simulation::even_if_broken(&trial.scenario, seed)?;
         let (heard, trial) =
             trial.transcribe(&mut simulation, |simulation, step| self.hear(case, simulation, step));
-        // A write that went around the ledger would spoil any replay of this scenario.
+        // State that the game has not declared would spoil any replay of it.
         let heard = heard.and_then(|broken| simulation.check_complete().map(|()| broken));
-        let breaches = match heard {
+        let mut breaches = match heard {
             Ok(broken) => Vec::from_iter(
                 broken.into_iter().map(|at| self.describe(case, at, &simulation, &trial, locate)),
             ),
             Err(error) if error.kind() == ErrorKind::BadInput => return Err(error),
-            Err(error) => vec![stopped_by(&error, trial, case, locate)],
+            Err(error) => vec![stopped_by(&error, trial.clone(), case, locate)],
         };
-        Ok((simulation.tick(), breaches))
+        let count = |trial: &Trial| trial.inputs.as_ref().map_or(0, InputsFile::unused);
+        let (unused, tick) = (count(&self.trial).saturating_sub(count(&trial)), simulation.tick());
+        let fault = if lacks_outcome(case, &simulation) {
+            Some(format!(
+                "seed {seed}: a win rate needs the outcome, but the run stops at tick {tick}"
+            ))
+        } else {
+            (unused > 0 && simulation.outcome().is_some()).then(|| {
+                format!(
+                    "seed {seed}: the run ends at tick {tick}, with {unused} of its inputs unused"
+                )
+            })
+        };
+        if let Some(message) = fault.filter(|_| breaches.is_empty()) {
+            breaches.push(Breach::new(locate(Problem::new(message), case.span.clone()), trial));
+        }
+        Ok((tick, breaches))
     }
 
     /// Steps to the first tick at which claims fail, or else to the end, and gives their positions.
@@ -199,11 +216,13 @@ impl Judge {
                 _ => break,
             }
         }
+        simulation.try_metrics()?;
         let failing = claims().filter(|&(position, (when, condition))| match when {
+            _ if condition.missing_entity(simulation).is_some() => true,
             When::End => !condition.holds(simulation),
             When::At(tick) => tick > simulation.tick(),
             When::Eventually => !has_held[position],
-            When::Always | When::Never => false,
+            When::Always | When::Never => is_undecided(when, condition, simulation),
         });
         Ok(failing.map(|(position, _)| position).collect())
     }
@@ -220,7 +239,12 @@ impl Judge {
         let (seed, tick) = (trial.seed, simulation.tick());
         let end = if simulation.outcome().is_some() { "ends" } else { "stops" };
         let mut evidence = condition.evidence(simulation);
+        let missing = condition.missing_entity(simulation);
         let (message, until) = match claim.when {
+            _ if let Some(missing) = missing => (missing, None),
+            When::Always | When::Never if is_undecided(claim.when, condition, simulation) => {
+                (format!("`{condition}` needs the outcome, but the run stops at tick {tick}"), None)
+            }
             When::At(wanted) if wanted > tick => {
                 evidence.clear();
                 (format!("the run {end} at tick {tick}, before tick {wanted}"), None)
@@ -248,6 +272,15 @@ impl Judge {
             until,
         }
     }
+}
+
+/// An `always` or `never` that could not have failed, as the run has no outcome.
+fn is_undecided(when: When, condition: &Condition, simulation: &Simulation) -> bool {
+    simulation.outcome().is_none() && !condition.can_be_early(when == When::Never)
+}
+
+fn lacks_outcome(case: &Case, simulation: &Simulation) -> bool {
+    !case.win_rates.is_empty() && simulation.outcome().is_none()
 }
 
 impl Breach {

@@ -76,9 +76,13 @@ impl Replay {
 
     /// Tries the tick that a recorded panic stopped. The simulation keeps a panic that comes again.
     pub(super) fn meet_panic(&self, simulation: &mut Simulation) {
-        if let Some(inputs) = self.panic().and_then(|panic| panic.inputs.as_ref()) {
-            let _ = simulation.step_with(&Vec::from_iter(inputs.iter().map(String::as_str)));
-        }
+        let _ = match self.panic().map(|panic| &panic.inputs) {
+            Some(Some(inputs)) => {
+                simulation.step_with(&Vec::from_iter(inputs.iter().map(String::as_str))).map(drop)
+            }
+            Some(None) => simulation.try_readers(),
+            None => Ok(()),
+        };
     }
 
     /// Runs `scenario` up to `tick` with the recorded seed and inputs. Fails if it diverges.

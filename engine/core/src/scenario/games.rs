@@ -10,9 +10,9 @@ use bevy_ecs::world::World;
 
 use super::{Loaded, Loader, Scenario, Source, expect, loader::Disk, reading};
 use crate::{
-    Deed, Game, Id, Link, NoInput, Result, Rules, Setup, Shown, Snapshot,
+    Deed, Error, Game, Id, Link, NoInput, Result, Rules, Setup, Shown, Snapshot,
     controller::{AnyPlayers, Players},
-    text,
+    panic, text,
 };
 
 /// A [`Game`] with its type hidden.
@@ -186,7 +186,9 @@ impl Games {
         let registration =
             reading::game_position(&mut loader, &names).map(|position| &self.0[position]);
         let (seed, max_ticks) = reading::common_fields(&mut loader);
-        let game = registration.and_then(|registration| (registration.load)(&mut loader));
+        panic::listen();
+        let game = panic::catch(|| (registration?.load)(&mut loader));
+        let game = game.map_err(|panic| Error::from(*panic).in_file(shown_as))?;
         let warnings = std::mem::take(&mut loader.warnings);
         let sides = game.as_ref().map(|game| game.sides());
         // A test's `set` may rename the sides that another test expects.

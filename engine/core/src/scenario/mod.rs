@@ -95,7 +95,14 @@ impl Scenario {
 
     /// One tick as lines of a log, given the state before it.
     pub fn narrate(&self, before: &Snapshot, record: &TickRecord) -> Result<Vec<String>> {
-        Ok(self.0.game.narrate(before, &record.deeds(before.schema())?))
+        let deeds = record.deeds(before.schema())?;
+        crate::panic::catch(|| self.0.game.narrate(before, &deeds)).map_err(|panic| {
+            crate::Error::broken_game(format!(
+                "the log of tick {} panics: {}",
+                record.tick(),
+                panic.message
+            ))
+        })
     }
 
     /// Like [`narrate`](Self::narrate), under a heading and after the tick's inputs.

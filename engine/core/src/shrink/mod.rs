@@ -10,7 +10,7 @@ pub use written::Shrunk;
 
 use crate::{
     Condition, Games, Goal, Result, Scenario, Simulation, Source, Sweep, Trial,
-    condition::Vocabulary, panic, scenario::Tree,
+    condition::Vocabulary, scenario::Tree,
 };
 
 /// Work is counted in values of state times ticks, so that no clock decides the result.
@@ -185,13 +185,12 @@ impl Shrinker<'_> {
     fn prepare(&self, tree: Tree) -> Option<Candidate> {
         let text = self.attributes.clone() + &tree.to_text();
         let source = Source { text, overrides: Vec::new(), ..self.source.clone() };
-        let scenario = panic::catch(|| self.games.reload(&source, &[])).ok()?.ok()?;
-        let simulation = Simulation::even_if_broken(&scenario, self.best.trial.seed).ok()?;
+        let scenario = self.games.reload(&source, &[]).ok()?;
+        let mut simulation = Simulation::even_if_broken(&scenario, self.best.trial.seed).ok()?;
         let weight = Some(weigh(&simulation)).filter(|&weight| weight <= self.best.weight)?;
         let goal = match self.goal {
             Goal::Holds(condition) => {
-                simulation.check_unbroken().ok()?;
-                let vocabulary = Arc::new(Vocabulary::of(&simulation));
+                let vocabulary = Arc::new(Vocabulary::of(&mut simulation).ok()?);
                 Goal::Holds(Condition::within(&condition.to_string(), &vocabulary).ok()?)
             }
             Goal::Panics(like) => Goal::Panics(like.clone()),

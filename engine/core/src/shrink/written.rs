@@ -88,8 +88,14 @@ impl Shrunk {
     }
 }
 
-/// A path that cannot leave the folder that it is joined to.
+/// A path that cannot leave the folder that it is joined to, and stays apart from the others.
 fn confined(path: &str) -> String {
-    let parts = path.split(['/', '\\', ':']).filter(|part| !matches!(*part, "" | "." | ".."));
+    let parts =
+        path.split(['/', '\\', ':']).enumerate().filter_map(|(position, part)| match part {
+            "" if position == 0 => Some("_root"),
+            "" | "." => None,
+            ".." => Some("_up"),
+            part => Some(part),
+        });
     Vec::from_iter(parts).join("/")
 }

@@ -1,5 +1,6 @@
 //! One run of a scenario.
 
+mod breakdown;
 mod forking;
 mod saving;
 mod staging;
@@ -213,10 +214,14 @@ impl Simulation {
 
     /// The seats from which the next tick needs an input each.
     pub fn seats_to_move(&mut self) -> &[Seat] {
-        match &mut self.players {
-            Some(players) if self.outcome.is_none() => players.seats_to_move(&self.world),
-            _ => &[],
+        let is_running = self.outcome.is_none() && self.panic.is_none();
+        let Some(players) = self.players.as_mut().filter(|_| is_running) else { return &[] };
+        if let Err(panic) = panic::catch(|| _ = players.seats_to_move(&self.world)) {
+            // The step that follows reports it.
+            self.break_down(panic, self.tick, Some(&[]));
+            return &[];
         }
+        self.players.as_ref().map_or(&[], |players| players.seats())
     }
 
     /// What the controller of a seat that is to move decides, for [`step_with`](Self::step_with).
@@ -258,30 +263,6 @@ impl Simulation {
         let tick = self.tick;
         panic::catch(|| self.run_tick(written))
             .unwrap_or_else(|panic| Err(self.break_down(panic, tick, written)))
-    }
-
-    /// Keeps a panic that came after `tick`.
-    #[cold]
-    fn break_down(&mut self, mut panic: Box<Panic>, tick: u64, written: Option<&[&str]>) -> Error {
-        (panic.seed, panic.tick) = (self.first_seed, tick + 1);
-        panic.inputs = match (&self.players, written) {
-            (_, Some(written)) => Some(written.iter().map(|&input| input.to_owned()).collect()),
-            (None, None) => Some(Vec::new()),
-            (Some(players), None) => (self.tick > tick)
-                .then(|| players.as_text(&self.world).into_iter().map(|(_, text)| text).collect()),
-        };
-        (self.tick, self.outcome) = (tick, None);
-        Panic::clone(self.panic.insert(panic)).into()
-    }
-
-    /// Fails with the panic that ended the run, if one has.
-    #[inline]
-    pub(crate) fn check_unbroken(&self) -> Result<()> {
-        self.panic.as_deref().map_or(Ok(()), |panic| Err(panic.clone().into()))
-    }
-
-    pub(crate) fn panic(&self) -> Option<&Panic> {
-        self.panic.as_deref()
     }
 
     #[inline]

@@ -173,16 +173,14 @@ impl<'a> Sweep<'a> {
             }
         };
         let entities = u64::from(simulation.entity_count()).max(1);
-        let is_hit = match play(simulation) {
+        let is_hit = match simulation.guarding(play) {
             Err(error) if error.panic().is_some() => false,
             played => played?,
         };
         *work = work.saturating_add(entities.saturating_mul(simulation.tick().max(1)));
-        let result = match self.with_metrics {
-            true => RunResult::of(simulation),
-            false => RunResult::without_metrics(simulation),
-        };
-        Ok(RunResult { is_hit, ..result })
+        let metrics =
+            self.with_metrics.then(|| simulation.try_metrics().ok()).flatten().unwrap_or_default();
+        Ok(RunResult { is_hit, metrics, ..RunResult::without_metrics(simulation) })
     }
 }
 
