@@ -33,7 +33,10 @@ fn the_causes_of_every_tick_account_for_each_change_in_hp() {
                 assert_eq!((&why.before, &why.after), (&Shown::Int(old), &Shown::Int(new)));
                 match after.entity(monster.id()) {
                     Some(alive) => assert_eq!(alive.get("hp").unwrap().as_int(), Some(new)),
-                    None => deaths += u32::from(new <= 0 || panic!("it died with {new} hp")),
+                    None => {
+                        assert!(new <= 0, "it died with {new} hp");
+                        deaths += 1;
+                    }
                 }
                 for cause in &why.causes {
                     caps += u32::from(cause.skill == "cap");
