@@ -151,3 +151,20 @@ fn a_script_without_end_is_stopped() {
     assert!(play.go("wait").line.contains("without end"));
     assert_eq!(play.walk("right"), "hall:1,0");
 }
+
+#[test]
+fn a_file_that_the_story_writes_keeps_its_access() {
+    for step in ["Write", "Append"] {
+        let mut play = Play::new(&format!(
+            r#"intro: [{step}("/shut", "b"), {step}("/open", "b"), {step}("/new", "b"), Shell],
+            computer: (files: [(path: "/shut", text: "a", access: Private), (path: "/open", text: "a", access: Writable)])"#
+        ));
+        play.go("wait, type cat /shut; echo c >> /open; echo c >> /new; cat /open");
+        let quest = play.0.scenario().game::<tickwright::quest::Quest>().unwrap();
+        let screen = quest.terminal(play.0.world()).unwrap().screen;
+        let old = if step == "Append" { "a" } else { "" };
+        let expected =
+            format!("cat: /shut: Permission denied\nbash: /new: Permission denied\n{old}bc\n");
+        assert!(screen.ends_with(&expected), "{screen}");
+    }
+}

@@ -148,6 +148,11 @@ impl Shell {
         checked(path).is_ok_and(|path| self.tree.get(path).is_some())
     }
 
+    /// What the player may do with the file or folder at an absolute path.
+    pub fn access(&self, path: &str) -> Option<Access> {
+        Some(self.tree.get(checked(path).ok()?)?.access)
+    }
+
     /// The text of the file at an absolute path, whatever its access.
     pub fn read(&self, path: &str) -> Option<Cow<'_, str>> {
         self.tree.get(path)?.bytes.as_deref().map(String::from_utf8_lossy)

@@ -22,6 +22,8 @@ pub struct Reading {
     pub faults: Vec<Problem>,
     /// Colours, maps and cells that are named but do not exist. An editor can mend these.
     pub loose_ends: Vec<Problem>,
+    /// Columns that hold something under a heading that means nothing. Writing drops them.
+    pub unread: Vec<Problem>,
     pub(crate) map_table: Table,
     pub(crate) teleport_table: Table,
     pub(crate) place_table: Table,
@@ -89,6 +91,7 @@ impl Reading {
     fn colours(&mut self, table: &Table) -> Result<(), Problem> {
         let [index, rgb, meaning] = table.columns(["index", "rgb", "meaning"])?;
         let (name, says) = (table.column("name"), table.column("says"));
+        self.unread.extend(table.unread(&["index", "name", "rgb", "meaning", "says"]));
         let (mut indices, mut names) = (BTreeSet::new(), BTreeSet::new());
         self.each_row(table, 1 << 15, |reading, row| {
             let colour = Colour {
@@ -118,6 +121,7 @@ impl Reading {
             return Err(table.problem("a quest needs at least one map"));
         }
         let (title, light) = (table.column("title"), table.column("light"));
+        self.unread.extend(table.unread(&["name", "title", "light"]));
         self.each_row(table, ROWS_MAX, |reading, row| {
             Map::check_name(row.text(name)).map_err(|cause| row.problem(name, cause))?;
             if reading.atlas.find_map(row.text(name)).is_some() {
@@ -161,6 +165,15 @@ impl Reading {
         let [colour, direction, map, x, y] =
             table.columns(["colour", "direction", "map", "x", "y"])?;
         let (when, refusal) = (table.column("when"), table.column("refusal"));
+        self.unread.extend(table.unread(&[
+            "colour",
+            "direction",
+            "map",
+            "x",
+            "y",
+            "when",
+            "refusal",
+        ]));
         self.each_row(table, ROWS_MAX, |reading, row| {
             let atlas = &reading.atlas;
             let index = atlas.find_colour(row.text(colour)).ok_or_else(|| {
@@ -187,6 +200,7 @@ impl Reading {
     fn places(&mut self, table: &Table) -> Result<(), Problem> {
         let [name, map, x, y] = table.columns(["name", "map", "x", "y"])?;
         let (width, height) = (table.column("width"), table.column("height"));
+        self.unread.extend(table.unread(&["name", "map", "x", "y", "width", "height"]));
         self.each_row(table, ROWS_MAX, |reading, row| {
             let side = |column: Option<usize>| {
                 let given = column.filter(|&column| !row.word(column).is_empty());
@@ -260,15 +274,19 @@ pub fn read_cells(
     map: &mut Map,
     is_known: impl Fn(i16) -> bool,
 ) -> Result<Vec<Problem>, Problem> {
-    let is_heading = |row: &Row| {
-        (0..row.width()).all(|column| row.word(column).starts_with(char::is_alphabetic))
-    };
-    let rows = table.rows().skip(table.rows().take(1).filter(is_heading).count());
     // The commonest width is the right one, so that a bad first row is blamed and not the rest.
     let mut votes = BTreeMap::<usize, usize>::new();
     table.rows().for_each(|row| *votes.entry(row.width()).or_default() += 1);
     let width = table.rows().map(|row| row.width()).min_by_key(|width| usize::MAX - votes[width]);
-    let (width, height) = (width.unwrap_or(0), rows.len());
+    let width = width.unwrap_or(0);
+    // Headings name each column once. Any other row of words is a mistake in the map.
+    let is_heading = |row: &Row| {
+        let words: BTreeSet<&str> = (0..row.width()).map(|column| row.word(column)).collect();
+        (row.width(), words.len()) == (width, width)
+            && words.iter().all(|word| word.starts_with(char::is_alphabetic))
+    };
+    let rows = table.rows().skip(table.rows().take(1).filter(is_heading).count());
+    let height = rows.len();
     if height == 0 {
         return Err(table.problem("the map has no cells"));
     }

@@ -5,6 +5,9 @@ use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 use csv::{ReaderBuilder, StringRecord};
 use tickwright_core::{Problem, text};
 
+/// The most columns that are searched for what nothing reads.
+const UNREAD_MAX: usize = 100;
+
 /// The rows of a CSV file that are not blank. The separator may be a comma, a semicolon or a tab.
 #[derive(Debug, Default)]
 pub struct Table {
@@ -52,7 +55,15 @@ impl Table {
                 records.push((start, record.clone()));
             }
         }
-        Ok(Self { file: file.to_owned(), text, separator, quoting, records })
+        let table = Self { file: file.to_owned(), text, separator, quoting, records };
+        let unclosed = table.rows().find_map(|row| {
+            let column = if quoting { row.runaway_quote() } else { row.lone_quote() }?;
+            Some(row.problem(column, "this cell's opening quote is never closed"))
+        });
+        match unclosed {
+            Some(problem) => Err(problem.with_help("end the cell with `\"`".to_owned())),
+            None => Ok(table),
+        }
     }
 
     /// Every row, the headings included.
@@ -86,6 +97,29 @@ impl Table {
                 Err(problem.with_help(format!("the first row needs `{}`", headings.join(","))))
             }
         }
+    }
+
+    /// A problem for each column that holds something, but is not that of one of `headings`.
+    pub fn unread(&self, headings: &[&str]) -> Vec<Problem> {
+        let Some(first) = self.rows().next() else { return Vec::new() };
+        let read: Vec<usize> = headings.iter().filter_map(|heading| self.column(heading)).collect();
+        let others = (0..first.width()).filter(|column| !read.contains(column)).take(UNREAD_MAX);
+        let filled = others.filter(|&column| self.body().any(|row| !row.word(column).is_empty()));
+        let problem = |column| {
+            let heading = first.word(column);
+            let (why, help) = match heading {
+                "" => ("it has no heading".to_owned(), None),
+                _ if self.column(heading).is_some_and(|twin| read.contains(&twin)) => {
+                    (format!("an earlier one has the heading `{heading}`"), None)
+                }
+                _ => (
+                    format!("the heading `{heading}` is unknown"),
+                    text::suggest(heading, headings.iter().copied()),
+                ),
+            };
+            first.problem(column, format!("this column is ignored: {why}")).with_help(help)
+        };
+        filled.map(problem).collect()
     }
 
     /// A problem with the file as a whole.
@@ -155,6 +189,37 @@ impl<'a> Row<'a> {
             };
             self.problem(column, format!("expected a number from {least} to {most}, found {found}"))
         })
+    }
+
+    /// The column of a quoted cell that would swallow the rows under it: its quote is closed by
+    /// nothing, or on a later line by one that ends no cell.
+    fn runaway_quote(&self) -> Option<usize> {
+        let ends = [char::from(self.table.separator), '\n'];
+        let mut rest = &self.table.text[self.start..];
+        for column in 0..self.record.len() {
+            let mut has_lines = false;
+            // A doubled quote reads as one that closes and one that opens.
+            while let Some(inside) = rest.strip_prefix('"') {
+                let Some((quoted, after)) = inside.split_once('"') else { return Some(column) };
+                (has_lines, rest) = (has_lines || quoted.contains('\n'), after);
+            }
+            let (tail, next) = rest.split_once(ends).unwrap_or((rest, ""));
+            if has_lines && !tail.trim().is_empty() {
+                return Some(column);
+            }
+            rest = next;
+        }
+        None
+    }
+
+    /// Where quotes protect nothing: the column whose text begins with the row's last, odd quote.
+    fn lone_quote(&self) -> Option<usize> {
+        let (mut count, mut last) = (0, 0);
+        for (column, cell) in self.record.iter().enumerate().filter(|(_, it)| it.contains('"')) {
+            (count, last) = (count + cell.matches('"').count(), column);
+        }
+        let text = self.text(last).strip_prefix('"')?;
+        (count % 2 == 1 && !text.is_empty() && !text.contains('"')).then_some(last)
     }
 
     /// A problem that names this row and the column, with a caret under the cell.

@@ -69,12 +69,13 @@ impl Turn<'_> {
         reply.exit
     }
 
-    /// A file that has grown past the limit stays as it was.
+    /// A file keeps its access, and stays as it was if it would grow past the limit.
     pub(super) fn write(&mut self, by: By, path: &str, text: &str, append: bool) {
         self.use_computer(by, |shell| {
             let old = shell.read(path).filter(|_| append).unwrap_or_default();
             let text = format!("{old}{text}");
-            shell.mount_file(path, &text, Access::ReadOnly)
+            let access = shell.access(path).filter(|_| shell.read(path).is_some());
+            shell.mount_file(path, &text, access.unwrap_or(Access::ReadOnly))
         });
     }
 

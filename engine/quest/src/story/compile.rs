@@ -53,6 +53,10 @@ pub(crate) fn compile(source: &QuestScenario, loader: &mut Loader) -> Option<(At
     if !is_sound {
         return None;
     }
+    for problem in &reading.unread {
+        let file = source.in_world(problem.file.as_deref().unwrap_or_default());
+        loader.warn_in_file(&file, problem.clone());
+    }
     let mut compiler = Compiler {
         source,
         reading: &reading,

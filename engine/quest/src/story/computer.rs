@@ -1,6 +1,6 @@
 //! The computer's files, and what conditions ask about them.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use tickwright_core::{Problem, text};
 use tickwright_shell::{Access, Reply, Saved, Shell};
@@ -23,6 +23,27 @@ impl Mount {
             Some(text) => shell.mount_file(&self.path, text, self.access),
             None => shell.mount_folder(&self.path, self.access),
         }
+    }
+}
+
+/// The paths that one list of files has used, each with whether it is a file.
+#[derive(Default)]
+struct Listed<'a>(BTreeMap<&'a str, bool>);
+
+impl<'a> Listed<'a> {
+    /// Refuses an entry that would take the place of an earlier one.
+    fn add(&mut self, path: &'a str, is_file: bool) -> Result<(), Problem> {
+        let path = path.trim_end_matches('/');
+        let folders = path.match_indices('/').map(|(end, _)| (&path[..end], false));
+        for (path, is_file) in folders.chain([(path, is_file)]) {
+            let fault = match (self.0.insert(path, is_file), is_file) {
+                (None, _) | (Some(false), false) => continue,
+                (Some(true), true) => "is listed twice",
+                _ => "cannot be both a file and a folder",
+            };
+            return Err(Problem::new(format!("{path} {fault}")));
+        }
+        Ok(())
     }
 }
 
@@ -103,6 +124,7 @@ impl Compiler<'_, '_> {
     }
 
     fn mounts(&mut self, path: &str, files: &[source::File], shell: &mut Shell) -> Vec<Mount> {
+        let mut listed = Listed::default();
         let mounts = files.iter().enumerate().filter_map(|(position, file)| {
             let path = format!("{path}.{position}");
             let is_clear = file.text.is_none() || file.from.is_none();
@@ -126,6 +148,7 @@ impl Compiler<'_, '_> {
             };
             let mount = Mount { path: file.path.clone(), text, access };
             self.checked(&format!("{path}.path"), mount.apply(shell).map_err(problem))?;
+            self.checked(&format!("{path}.path"), listed.add(&file.path, mount.text.is_some()))?;
             Some(mount)
         });
         mounts.collect()

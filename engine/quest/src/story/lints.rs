@@ -1,15 +1,15 @@
 //! Warnings: what leaves a quest playable, but is probably not meant.
 
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet};
 
 use tickwright_core::{Problem, text::suggest};
 
-use super::{Op, Story, Target, compile::Compiler};
-use crate::{
-    Direction,
-    atlas::Atlas,
-    geometry::{Area, Spot},
+use super::{
+    Character, Op, Story, Target,
+    compile::Compiler,
+    reach::{Cells, Ground},
 };
+use crate::geometry::Spot;
 
 /// Finding a warning's line takes time, and more than this are noise.
 const WARNINGS_MAX: usize = 50;
@@ -144,12 +144,20 @@ impl Compiler<'_, '_> {
     }
 
     fn lint_reach(&self, story: &Story, ground: &Ground, warnings: &mut Warnings) {
-        let reached = ground.reach(story, self.landings.iter().map(|(spot, _)| *spot).collect());
-        let is_beside = |spot: Spot| spot.neighbours().chain([spot]).any(|spot| reached.has(spot));
+        let landings = || self.landings.iter().map(|(spot, _)| *spot).collect();
+        let taken: BTreeSet<Spot> =
+            story.characters.iter().filter_map(Character::fixed_at).collect();
+        let reached = ground.reach(story, landings(), &taken);
+        let unhindered = LazyCell::new(|| ground.reach(story, landings(), &BTreeSet::new()));
+        let blocker = LazyCell::new(|| blockers(story, ground, &reached));
+        let is_beside = |spot: Spot| reached.touch(spot);
         for (row, map) in ground.atlas.maps.iter().enumerate() {
-            if !reached.cells[row].contains(&true) {
+            if !reached.has_any_of(row) {
                 let problem = Problem::new(format!("the map `{}` is unreachable", map.name));
-                let help = "lead to it with a teleport, or with `Go`".to_owned();
+                let help = match !taken.is_empty() && unhindered.has_any_of(row) {
+                    true => format!("a character who never moves is in the way: {}", *blocker),
+                    false => "lead to it with a teleport, or with `Go`".to_owned(),
+                };
                 warnings.push((Origin::Map(row), problem.with_help(help)));
             }
         }
@@ -162,13 +170,42 @@ impl Compiler<'_, '_> {
                     .push((Origin::Story(format!("characters.{name}")), problem.with_help(help)));
             }
         }
-        for (position, dialog) in story.dialogs.iter().take(self.source.dialogs.len()).enumerate() {
+        // A character stands in front of whatever is on the cell.
+        let is_usable = |spot: Spot| is_beside(spot) && !taken.contains(&spot);
+        let present = LazyCell::new(|| ground.colours_where(|_| true));
+        let usable = LazyCell::new(|| ground.colours_where(is_usable));
+        for (position, (dialog, written)) in
+            story.dialogs.iter().zip(&self.source.dialogs).enumerate()
+        {
+            let only = written.map.as_ref().and_then(|name| ground.atlas.find_map(name));
+            let is_elsewhere = |spot: Spot| only.is_some_and(|map| map != usize::from(spot.map));
+            let lacks = |maps: &[BTreeSet<i16>], colours: &[i16]| {
+                let maps = only.map_or(maps, |map| &maps[map..=map]);
+                !maps.iter().any(|map| colours.iter().any(|colour| map.contains(colour)))
+            };
             let why = match &dialog.target {
-                Target::Area(area) if !area.spots().any(is_beside) => {
+                Target::Character(one)
+                    if only.is_some()
+                        && story.characters[*one]
+                            .routine
+                            .iter()
+                            .filter_map(|post| post.at)
+                            .all(is_elsewhere) =>
+                {
+                    "its character is never on its map"
+                }
+                Target::Area(area) if is_elsewhere(area.corner) => "its place is not on its map",
+                Target::Area(area) if !area.spots().any(is_usable) => {
                     "the hero cannot get next to it"
                 }
                 Target::Colours(colours) if !colours.iter().any(|c| ground.colours.contains(c)) => {
                     "no map has its colours"
+                }
+                Target::Colours(colours) if lacks(&usable, colours) => {
+                    match lacks(&present, colours) {
+                        true => "its map has none of its colours",
+                        false => "the hero cannot get next to any cell of its colours",
+                    }
                 }
                 _ => continue,
             };
@@ -178,87 +215,14 @@ impl Compiler<'_, '_> {
     }
 }
 
-/// Some of the cells of all maps.
-struct Cells<'a> {
-    atlas: &'a Atlas,
-    cells: Vec<Vec<bool>>,
-}
-
-impl<'a> Cells<'a> {
-    fn new(atlas: &'a Atlas, has: impl Fn(i16) -> bool) -> Self {
-        let cells =
-            atlas.maps.iter().map(|map| map.cells.iter().map(|&colour| has(colour)).collect());
-        Self { atlas, cells: cells.collect() }
-    }
-
-    fn offset(&self, spot: Spot) -> Option<usize> {
-        self.atlas.maps[usize::from(spot.map)].offset(spot.x, spot.y)
-    }
-
-    fn has(&self, spot: Spot) -> bool {
-        self.offset(spot).is_some_and(|offset| self.cells[usize::from(spot.map)][offset])
-    }
-
-    /// Whether it is new.
-    fn add(&mut self, spot: Spot) -> bool {
-        let cell = self.offset(spot).map(|offset| &mut self.cells[usize::from(spot.map)][offset]);
-        cell.is_some_and(|cell| !std::mem::replace(cell, true))
-    }
-}
-
-/// The maps at their most open: with every door ajar, and every `Paint` of a floor done.
-struct Ground<'a> {
-    atlas: &'a Atlas,
-    open: Cells<'a>,
-    repaints: Vec<(Area, i16)>,
-    /// Every colour that a cell can have.
-    colours: BTreeSet<i16>,
-}
-
-impl<'a> Ground<'a> {
-    fn new(atlas: &'a Atlas, story: &Story) -> Self {
-        let painted = story.ops.iter().filter_map(|(op, _)| match op {
-            Op::Paint(area, colour) => Some((*area, *colour)),
-            _ => None,
-        });
-        let doors = story.doors.iter().map(|door| (door.area, door.becomes));
-        let repaints: Vec<_> = doors.chain(painted).collect();
-        let mut open = Cells::new(atlas, |colour| atlas.is_walkable(colour));
-        for (area, _) in repaints.iter().filter(|(_, colour)| atlas.is_walkable(*colour)) {
-            area.spots().for_each(|spot| _ = open.add(spot));
-        }
-        let mut colours: BTreeSet<i16> = repaints.iter().map(|(_, colour)| *colour).collect();
-        let runs = atlas.maps.iter().flat_map(|map| map.cells.chunk_by(i16::eq));
-        colours.extend(runs.map(|run| run[0]));
-        Self { atlas, open, repaints, colours }
-    }
-
-    fn is_open(&self, spot: Spot) -> bool {
-        self.open.has(spot)
-    }
-
-    /// Where the hero can get to from `pending`, if every condition can come to hold.
-    fn reach(&self, story: &Story, mut pending: Vec<Spot>) -> Cells<'a> {
-        let leads_on = |colour| story.passages.iter().any(|passage| passage.colour == colour);
-        let gateways: Vec<_> =
-            self.repaints.iter().filter(|(_, colour)| leads_on(*colour)).collect();
-        let mut reached = Cells::new(self.atlas, |_| false);
-        pending.retain(|&spot| reached.add(spot));
-        while let Some(spot) = pending.pop() {
-            let drawn = self.atlas.maps[usize::from(spot.map)].get(spot.x, spot.y);
-            let later = gateways.iter().filter(|(area, _)| area.contains(spot));
-            for direction in Direction::ALL {
-                let colours = drawn.into_iter().chain(later.clone().map(|(_, colour)| *colour));
-                let passages = colours.flat_map(|colour| story.passages(colour, direction));
-                // A teleport comes before the step, which is then never made.
-                let is_diverted =
-                    drawn.is_some_and(|drawn| !story.passages(drawn, direction).is_empty());
-                let step =
-                    spot.towards(direction).filter(|&next| !is_diverted && self.is_open(next));
-                let next = passages.map(|passage| passage.to).chain(step);
-                pending.extend(next.filter(|&next| reached.add(next)));
-            }
-        }
-        reached
-    }
+/// The characters who stand for ever between `reached` and a floor or a teleport beyond, in words.
+fn blockers(story: &Story, ground: &Ground, reached: &Cells) -> String {
+    let named = story.characters.iter().filter_map(|character| {
+        let at = character.fixed_at().filter(|&at| ground.is_open(at) && reached.touch(at))?;
+        let map = &ground.atlas.maps[usize::from(at.map)];
+        let leads_on = story.passages.iter().any(|it| Some(it.colour) == map.get(at.x, at.y))
+            || at.neighbours().any(|next| ground.is_open(next) && !reached.has(next));
+        leads_on.then(|| format!("`{}` at {}:{},{}", character.id, map.name, at.x, at.y))
+    });
+    named.take(3).collect::<Vec<_>>().join(", or ")
 }

@@ -5,6 +5,7 @@ mod computer;
 mod condition;
 mod lints;
 mod names;
+mod reach;
 mod school;
 mod script;
 pub(crate) mod source;
