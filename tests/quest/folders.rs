@@ -93,6 +93,12 @@ fn export_gives_the_folder_back_and_no_file_is_lost() {
     for (name, text) in &FOLDER[..4] {
         assert_eq!(sandbox.read(&format!("back/{name}")), text.as_bytes(), "{name}");
     }
+    assert!(!sandbox.run(0, "quest export new/quest.ron -o back").err.contains("still holds"));
+    sandbox.write("back/maps/attic.csv", "a0\n1\n");
+    assert_has(
+        &sandbox.run(0, "quest export new/quest.ron -o back").err,
+        "still holds 1 map that this quest does not have: attic.csv",
+    );
     assert_has(
         &sandbox.run(2, "quest export new/quest.ron -o new/world").err,
         "would replace a file of the quest",
@@ -105,6 +111,11 @@ fn export_gives_the_folder_back_and_no_file_is_lost() {
 #[test]
 fn a_bad_folder_is_refused_by_row_and_column_and_nothing_is_written() {
     let cases = [
+        (
+            "0-tv.csv",
+            "day,text\n1,\"Rain\n2,\"Sun.\"",
+            "row 2, column 2: this cell's opening quote",
+        ),
         ("maps/den.csv", "a0,a1,a2\n3,1,4\n0,2", "row 3, column 3: this row has 2 cells"),
         ("maps/den.csv", "a0,a1,a2\n3,1,4\n0,77,0", "row 3, column 2: unknown colour 77"),
         (

@@ -108,3 +108,27 @@ fn a_bad_map_is_refused_with_its_place() {
         assert_has(&error, message);
     }
 }
+
+#[test]
+fn two_doors_lead_to_each_other() {
+    let map = |name: &str, to: &str, direction: &str, x: u32| {
+        format!(
+            r#"<map orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">
+ <tileset firstgid="1" source="tiles.tsx"/>
+ <layer name="ground" width="3" height="1"><data encoding="csv">1,1,1</data></layer>
+ <objectgroup><object id="1" name="{name}" x="{x}" y="0" width="16" height="16"><properties>
+  <property name="to" value="{to}"/><property name="direction" value="{direction}"/></properties></object></objectgroup>
+</map>"#
+        )
+    };
+    for (west, east) in [("out", "in"), ("door", "door")] {
+        let sandbox = with_maps("");
+        sandbox.write("west.tmx", map(west, east, "right", 32));
+        sandbox.write("east.tmx", map(east, west, "left", 0));
+        sandbox.run(0, "quest import west.tmx east.tmx -o new");
+        let mut play =
+            Play::of(&built_in_games().load(sandbox.path("new/quest.ron"), &[]).unwrap());
+        assert_eq!(play.walk("right, right, right"), "east:0,0");
+        assert_eq!(play.walk("left"), "west:2,0");
+    }
+}

@@ -89,6 +89,11 @@ pub(super) fn read(folder: &Path) -> Result<Atlas> {
 /// With no column `index`, a colour's row is its index.
 fn colours(table: &Table) -> Result<Vec<Colour>, Problem> {
     let [walkable, red, green, blue] = table.columns(["x", "r", "g", "b"])?;
+    // A misspelt `index` would number the colours anew.
+    for Problem { message, help, .. } in table.unread(&["index", "x", "r", "g", "b"]) {
+        let help = help.map(|help| format!("; {help}")).unwrap_or_default();
+        crate::console::note(format!("note: {COLOURS}: {message}{help}"));
+    }
     let mut colours: Vec<Colour> = Vec::new();
     for (row, position) in table.body().zip(0u32..) {
         check_width(table, row)?;

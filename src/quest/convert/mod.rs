@@ -5,6 +5,7 @@ mod prose;
 mod tiled;
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -91,6 +92,7 @@ impl Import {
         let warnings = games.parse(&story, &data, &[])?.warnings().len();
         files.push(("quest.ron".to_owned(), story));
         write(&self.out, &files)?;
+        note_other_maps(&self.out.join("world/maps"), &atlas);
         let written = self.out.join("quest.ron");
         if warnings > 0 {
             let warnings = counted(warnings as u64, "warning");
@@ -168,6 +170,7 @@ impl Export {
                 .into());
         }
         write(&self.out, &files)?;
+        note_other_maps(&self.out.join("maps"), atlas);
         let guarded = atlas.teleports.iter().filter(|teleport| !teleport.when.is_empty()).count();
         if guarded > 0 {
             let guarded = counted(guarded as u64, "teleport");
@@ -184,6 +187,25 @@ fn write(folder: &Path, files: &[(String, String)]) -> Result<()> {
         console::note(format!("note: a file that was replaced is kept as {}", copy.display()));
     }
     Ok(())
+}
+
+/// Names the maps that were in `folder` before, and are not of `atlas`.
+fn note_other_maps(folder: &Path, atlas: &Atlas) {
+    const NAMED_MAX: usize = 20;
+    let own: BTreeSet<String> = atlas.maps.iter().map(|map| format!("{}.csv", map.name)).collect();
+    let files = listing(folder).unwrap_or_default();
+    let tables = files.iter().filter(|file| name_of(file).ends_with(".csv"));
+    let names = tables.filter_map(|file| file.file_name()).map(|name| name.to_string_lossy());
+    let others: Vec<_> = names.filter(|name| !own.contains(&**name)).collect();
+    if !others.is_empty() {
+        console::note(format!(
+            "note: {} still holds {} that this quest does not have: {}{}",
+            folder.display(),
+            counted(others.len() as u64, "map"),
+            others[..others.len().min(NAMED_MAX)].join(", "),
+            if others.len() > NAMED_MAX { ", ..." } else { "" },
+        ));
+    }
 }
 
 fn report(atlas: &Atlas, written: &Path, console: &mut Console) -> Fallible<Status> {

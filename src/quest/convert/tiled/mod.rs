@@ -58,10 +58,15 @@ pub(super) fn read(files: &[PathBuf]) -> Result<Atlas> {
             .map(file, &name, &map, tiles)
             .map_err(|cause| Problem::new(cause).in_file(file.display()))?;
     }
-    for exit in std::mem::take(&mut importer.exits) {
+    // Last, so that a plain object keeps a name that a teleport has too.
+    let exits = std::mem::take(&mut importer.exits);
+    for exit in exits.iter().filter(|exit| !exit.from.name.is_empty()) {
+        importer.add_place(exit.from.clone());
+    }
+    for exit in &exits {
         let about = |cause| format!("the teleport of object {}: {cause}", exit.object.id);
         importer
-            .teleport(&exit)
+            .teleport(exit, &exits)
             .map_err(|cause| Problem::new(about(cause)).in_file(exit.file.display()))?;
     }
     if importer.atlas.colours.iter().all(|colour| colour.meaning == Meaning::Floor) {
@@ -214,15 +219,18 @@ impl<'a> Importer<'a> {
     }
 
     /// Teleports go by colour, so its cells get one of their own.
-    fn teleport(&mut self, Exit { object, from, .. }: &Exit) -> Result<(), String> {
+    fn teleport(&mut self, Exit { object, from, .. }: &Exit, exits: &[Exit]) -> Result<(), String> {
         let (atlas, get) = (&mut self.atlas, |name| object.properties.get(name));
         let (to, x, y) = match get("to") {
             Some(name) => {
-                let place =
-                    atlas.places.iter().find(|place| place.name.eq_ignore_ascii_case(&name));
-                place
+                // Two doors may share a name, and each then means the other.
+                let is_other = |it: &&Place| (&it.map, it.x, it.y) != (&from.map, from.x, from.y);
+                let places = atlas.places.iter().chain(exits.iter().map(|exit| &exit.from));
+                places
+                    .filter(is_other)
+                    .find(|place| !name.is_empty() && place.name.eq_ignore_ascii_case(&name))
                     .map(|place| (place.map.clone(), place.x, place.y))
-                    .ok_or(format!("no object is named `{name}`"))?
+                    .ok_or(format!("no other object is named `{name}`"))?
             }
             None => {
                 let file = PathBuf::from(get("map").unwrap_or_default());
