@@ -14,7 +14,7 @@ use serde_json::json;
 use tickwright_core::{Games, Result, Scenario};
 use tickwright_render::HostOptions;
 
-use self::play::{Folders, Player};
+use self::play::{Folders, Origin, Player};
 use crate::{
     commands::random_seed,
     console::Console,
@@ -60,7 +60,9 @@ impl Quest {
                 let scenario = campaign(games)?;
                 let seed = scenario.seed().unwrap_or_else(random_seed);
                 self.host.check()?;
-                host(Player::new(games, &scenario, seed, Folders::of_user()?)?, &self.host, console)
+                let player =
+                    Player::new(games, &scenario, seed, Folders::of_user()?, Origin::Campaign)?;
+                host(player, &self.host, console)
             }
         }
     }
@@ -72,9 +74,10 @@ fn campaign(games: &Games) -> Result<Scenario> {
 
 fn sit(sitting: Sitting, console: &mut Console) -> Fallible<Status> {
     sitting.host.check()?;
-    let mut player =
-        Player::new(&sitting.games, &sitting.scenario, sitting.seed, Folders::of_user()?)?;
     let save = sitting.is_resumed().then_some(sitting.file.as_path());
+    let origin = save.map_or(Origin::Story(&sitting.file), Origin::Save);
+    let mut player =
+        Player::new(&sitting.games, &sitting.scenario, sitting.seed, Folders::of_user()?, origin)?;
     if save.is_some() || sitting.record.is_some() {
         player = player.skip_title(save, sitting.record.as_deref())?;
     }

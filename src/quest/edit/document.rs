@@ -1,7 +1,7 @@
 //! The world being edited: its files, and its history.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::{BTreeMap, BTreeSet, VecDeque},
     path::{Path, PathBuf},
 };
 
@@ -21,7 +21,8 @@ pub(super) struct Document {
     folder: PathBuf,
     atlas: Atlas,
     saved: Atlas,
-    /// Each file as it was last read or written, to notice a change by another program.
+    /// Each file whose whole content the editor has held, as it was last read or written. Anything
+    /// else is copied before it is written over.
     on_disk: BTreeMap<String, Vec<u8>>,
     /// Each state with the map that was showing when it was left.
     past: VecDeque<(Atlas, usize)>,
@@ -52,7 +53,7 @@ impl Document {
         let folder =
             story.with_file_name("").join(world.map_err(|error| error.in_file(story.display()))?);
         let mut on_disk = BTreeMap::new();
-        let Reading { atlas, faults, .. } = Reading::new(|file| {
+        let Reading { atlas, faults, unread, .. } = Reading::new(|file| {
             disk::read(&folder.join(file))
                 .inspect(|bytes| _ = on_disk.insert(file.to_owned(), bytes.clone()))
         });
@@ -63,6 +64,7 @@ impl Document {
             });
             return Err(placed.collect::<Vec<_>>().into());
         }
+        on_disk.retain(|file, _| unread.iter().all(|column| column.file.as_ref() != Some(file)));
         let (story, saved, past, future) =
             (story.to_owned(), atlas.clone(), VecDeque::new(), Vec::new());
         Ok(Self { story, folder, atlas, saved, on_disk, past, future, is_stroke_open: false })
@@ -76,6 +78,25 @@ impl Document {
         self.atlas == self.saved
     }
 
+    /// A name for a new map that no map has, nor the file of one that was removed.
+    pub(super) fn free_map_name(&self) -> String {
+        let mut names = (self.atlas.maps.len() + 1..).map(|number| format!("room-{number}"));
+        let is_free = |name: &String| {
+            self.atlas.find_map(name).is_none() && !self.folder.join(map_file(name)).exists()
+        };
+        names.find(is_free).unwrap_or_default()
+    }
+
+    /// Gives the world as it was. The file of a map that goes is no longer the editor's to write over.
+    fn replace(&mut self, atlas: Atlas) -> Atlas {
+        let old = std::mem::replace(&mut self.atlas, atlas);
+        let kept: BTreeSet<&String> = self.atlas.maps.iter().map(|map| &map.name).collect();
+        for gone in old.maps.iter().filter(|map| !kept.contains(&map.name)) {
+            self.on_disk.remove(&map_file(&gone.name));
+        }
+        old
+    }
+
     /// One step of undo. After a refusal nothing has changed.
     pub(super) fn change<T>(
         &mut self,
@@ -86,7 +107,8 @@ impl Document {
         let mut changed = self.atlas.clone();
         let result = edit(&mut changed)?;
         if changed != self.atlas {
-            self.past.push_back((std::mem::replace(&mut self.atlas, changed), map));
+            let old = self.replace(changed);
+            self.past.push_back((old, map));
             self.future.clear();
             let cells: usize = self.atlas.maps.iter().map(|map| map.cells.len()).sum();
             let kept = (HISTORY_CELLS_MAX / cells.max(1)).min(HISTORY_MAX);
@@ -117,18 +139,20 @@ impl Document {
     /// Gives the map on which the change was made.
     pub(super) fn undo(&mut self) -> Option<usize> {
         let (atlas, map) = self.past.pop_back()?;
-        self.future.push((std::mem::replace(&mut self.atlas, atlas), map));
+        let undone = self.replace(atlas);
+        self.future.push((undone, map));
         self.is_stroke_open = false;
         Some(map)
     }
 
     pub(super) fn redo(&mut self) -> Option<usize> {
         let (atlas, map) = self.future.pop()?;
-        self.past.push_back((std::mem::replace(&mut self.atlas, atlas), map));
+        let old = self.replace(atlas);
+        self.past.push_back((old, map));
         Some(map)
     }
 
-    /// Writes the tables that have changed. Gives the copies kept of any that another program changed.
+    /// Writes the tables that have changed. Gives the copies kept of any that held something else.
     pub(super) fn save(&mut self) -> Result<Vec<PathBuf>> {
         if self.is_saved() {
             return Ok(Vec::new());
@@ -159,6 +183,10 @@ impl Document {
             .extend(files.iter().map(|(name, text)| (name.clone(), text.clone().into_bytes())));
         Ok(copies)
     }
+}
+
+fn map_file(name: &str) -> String {
+    format!("maps/{name}.csv")
 }
 
 /// A floor with a wall around it, in the first colours that mean those.

@@ -35,7 +35,7 @@ use self::{
 };
 use super::{
     disk,
-    play::{Folders, Player},
+    play::{Folders, Origin, Player},
     sheet::Sheet,
 };
 use crate::failure::{Fallible, Status};
@@ -158,7 +158,7 @@ impl Editor {
 
     fn ask(&mut self, task: Task) {
         self.is_dragging = false;
-        self.overlay = Some(Overlay::Form(task, task.form(self.document.atlas())));
+        self.overlay = Some(Overlay::Form(task, task.form(&self.document)));
     }
 
     fn fill_in(&mut self, task: Task, mut form: Form, key: Key) {
@@ -196,7 +196,7 @@ impl Editor {
             Ok([copy, ..]) => {
                 let name = copy.file_name().unwrap_or_default().display();
                 self.refuse(&format!(
-                    "another program had changed a file; its version is in {name}"
+                    "a file held more than the editor had; that is kept in {name}"
                 ));
             }
             Err(error) => self.refuse(&format!("not saved: {error}")),
@@ -228,8 +228,14 @@ impl Editor {
         let start = format!("start={}", disk::ron_text(&here));
         let overrides: &[&str] = if from_here { &[&start, "intro=[]"] } else { &[] };
         let player = self.games.load(&self.document.story, overrides).and_then(|scenario| {
-            Player::new(&self.games, &scenario, scenario.seed().unwrap_or(0), self.folders.clone())?
-                .skip_title(None, None)
+            Player::new(
+                &self.games,
+                &scenario,
+                scenario.seed().unwrap_or(0),
+                self.folders.clone(),
+                Origin::Story(&self.document.story),
+            )?
+            .skip_title(None, None)
         });
         match player {
             Ok(player) => self.overlay = Some(Overlay::Playing(Box::new(player))),

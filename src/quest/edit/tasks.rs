@@ -7,7 +7,11 @@ use tickwright_quest::{
     },
 };
 
-use super::{document::room, form::Form, shapes::Cell};
+use super::{
+    document::{Document, room},
+    form::Form,
+    shapes::Cell,
+};
 
 /// A map's position in the atlas, and a cell of it.
 pub(super) type Spot = (usize, Cell);
@@ -27,12 +31,12 @@ pub(super) enum Task {
 const DOORWAY: [u8; 3] = [0xf5, 0xd7, 0x6e];
 
 impl Task {
-    pub(super) fn form(self, atlas: &Atlas) -> Form {
+    pub(super) fn form(self, document: &Document) -> Form {
+        let atlas = document.atlas();
         let colour = |index| atlas.colour(index).cloned().unwrap_or_default();
         match self {
             Self::NewMap => {
-                let mut names = (atlas.maps.len() + 1..).map(|number| format!("room-{number}"));
-                let name = names.find(|name| atlas.find_map(name).is_none()).unwrap_or_default();
+                let name = document.free_map_name();
                 map_form("New map", &Map { title: String::new(), ..Map::filled(&name, 20, 12, 0) })
             }
             Self::Map(map) => map_form("Map", &atlas.maps[map])

@@ -154,3 +154,31 @@ fn no_sequence_of_keys_and_clicks_panics_or_saves_what_cannot_be_opened() {
     host.send(Event::Close);
     assert_eq!(atlas(&open(&home)), atlas(&host));
 }
+
+#[test]
+fn a_removed_maps_file_is_not_lost_to_a_new_map() {
+    // The second map comes before or after the removal has been saved.
+    for pause in [Duration::ZERO, Duration::from_secs(1)] {
+        let home = TempDir::new().unwrap();
+        let mut host = open(&home);
+        host.type_text("n\nf ").wait(Duration::from_secs(1));
+        let drawn = fs::read(home.path().join("mine/maps/room-2.csv")).unwrap();
+        assert_shows(host.type_text("D").wait(pause).type_text("n"), "room-3");
+        host.type_text("room-2\n").wait(Duration::from_secs(1));
+        assert_eq!(fs::read(home.path().join("mine/maps/room-2.csv.1.bak")).unwrap(), drawn);
+    }
+}
+
+#[test]
+fn a_column_that_the_editor_drops_is_kept_in_a_copy() {
+    let home = TempDir::new().unwrap();
+    open(&home);
+    let theirs = "name,map,x,y,widht\nstart,room,10,6,2\n";
+    fs::write(home.path().join("mine/places.csv"), theirs).unwrap();
+    let mut host = open(&home);
+    host.press(Key::Left).type_text("s").wait(Duration::from_secs(1));
+    assert_shows(&host, "places.csv.1.bak");
+    host.press(Key::Left).type_text("s").wait(Duration::from_secs(1));
+    assert_eq!(fs::read_to_string(home.path().join("mine/places.csv.1.bak")).unwrap(), theirs);
+    assert!(!home.path().join("mine/places.csv.2.bak").exists());
+}

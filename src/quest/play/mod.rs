@@ -24,7 +24,7 @@ use tickwright_render::{
     App, Button, Event, Flow, Key, Mouse, MouseAction, Screen, ratatui::layout::Rect, widgets,
 };
 
-pub(super) use self::run::{Folders, quest_of};
+pub(super) use self::run::{Folders, Origin, quest_of};
 use self::{
     keys::{Action, Keys},
     pages::{Command, Page, Purpose},
@@ -67,12 +67,13 @@ impl Player {
         scenario: &Scenario,
         seed: u64,
         folders: Folders,
+        origin: Origin,
     ) -> Result<Self> {
         let (quest, keys) = (quest_of(scenario)?.clone(), Keys::read(&folders.keys()));
         let mut player = Self {
             games: games.clone(),
             backdrop: Simulation::new(scenario, seed)?,
-            slots: folders.slots(&quest),
+            slots: folders.slots(origin, scenario.source()),
             keys: keys.clone().unwrap_or_default(),
             key_refusal: String::new(),
             playing: None,

@@ -66,7 +66,8 @@ The game saves itself as you play.";
 
 const SHELL_HELP: &str = "\
 Type `help` for the commands, and `man ls` to learn one. Tab completes a name, Up and Down recall earlier \
-lines, PgUp and PgDn scroll, and Ctrl-G gives a hint. `exit` leaves.";
+lines, PgUp and PgDn scroll, and Ctrl-G gives a hint. `exit` leaves. Ctrl-U abandons a line: unlike in \
+Bash, Ctrl-C saves and quits the game.";
 
 impl Player {
     pub(super) fn sheet(&self, page: &Page) -> Sheet<Command> {

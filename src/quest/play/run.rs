@@ -1,14 +1,24 @@
 //! A quest being played and recorded. A save is its replay so far.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use etcetera::BaseStrategy;
-use tickwright_core::{Games, Level, Problem, Recorder, Replay, Result, Scenario, Simulation};
+use tickwright_core::{
+    Games, Level, Problem, Recorder, Replay, Result, Scenario, Simulation, Source,
+};
 use tickwright_quest::{Input, Quest, View};
+use xxhash_rust::xxh3::Xxh3;
 
-use crate::{commands::scenario_of, quest_commands::disk};
+use crate::{
+    commands::scenario_of,
+    quest_commands::{CAMPAIGN, disk},
+};
 
 pub(super) const SLOTS: usize = 6;
+const CAMPAIGN_FOLDER: &str = "overdue";
 
 /// Where a player's things are kept.
 #[derive(Clone)]
@@ -30,12 +40,48 @@ impl Folders {
     }
 
     /// Each slot is a file of its own, so damage to one cannot reach another.
-    pub(super) fn slots(&self, quest: &Quest) -> [PathBuf; SLOTS] {
-        let title: String = quest.title().to_lowercase().chars().take(48).collect();
-        let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let folder = self.data.join("saves").join(words.collect::<Vec<_>>().join("-"));
+    pub(super) fn slots(&self, origin: Origin, source: &Source) -> [PathBuf; SLOTS] {
+        let saves = self.data.join("saves");
+        let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = saves.join(match origin {
+            Origin::Campaign => CAMPAIGN_FOLDER.into(),
+            // A title may be shared, and anything in a quest may be edited. Its file stays put.
+            Origin::Story(file) => {
+                let file = real(file);
+                folder_name(&file, [file.as_os_str().as_encoded_bytes()])
+            }
+            Origin::Save(file) => {
+                match real(file).parent().and_then(|it| it.parent().zip(it.file_name())) {
+                    Some((above, name)) if above == real(&saves) => name.into(),
+                    _ if source.text == CAMPAIGN.0 => CAMPAIGN_FOLDER.into(),
+                    _ => {
+                        let files = source.files.values().map(Vec::as_slice);
+                        folder_name(Path::new(&source.name), files.chain([source.text.as_bytes()]))
+                    }
+                }
+            }
+        });
         std::array::from_fn(|slot| folder.join(format!("slot-{}.replay", slot + 1)))
     }
+}
+
+/// What a quest was opened from, which decides whose slots it has.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'a> {
+    Campaign,
+    Story(&'a Path),
+    Save(&'a Path),
+}
+
+/// The words of a file's stem for people, and a digest of `identity` to tell it from others.
+fn folder_name<'a>(file: &Path, identity: impl IntoIterator<Item = &'a [u8]>) -> PathBuf {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let stem: String = stem.chars().take(48).collect();
+    let words = stem.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let mut digest = Xxh3::new();
+    identity.into_iter().for_each(|part| digest.update(part));
+    let digest = format!("{:016x}", digest.digest());
+    words.chain([&digest[..12]]).collect::<Vec<_>>().join("-").into()
 }
 
 pub(crate) fn quest_of(scenario: &Scenario) -> Result<&Quest> {

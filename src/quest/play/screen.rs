@@ -114,7 +114,8 @@ impl Playing {
         let lesson = lesson
             .map(|(subject, until)| (format!("Lesson: {subject}, until {until}"), Colour::TEXT));
         let notices = self.notices.iter().map(|(text, colour, _)| (text.clone(), *colour));
-        for ((text, colour), line) in alarms.chain(lesson).chain(notices).zip(free.rows()) {
+        let tags = alarms.chain(lesson).chain(notices).filter(|_| !self.run.is_over());
+        for ((text, colour), line) in tags.zip(free.rows()) {
             draw_at_right(
                 buffer,
                 line,
@@ -131,6 +132,7 @@ impl Playing {
         let fixed = |name: &str, what, key| (name.to_owned(), what, key);
         let menu = fixed("Esc", "Menu", Key::Escape);
         let buttons = match &view.prompt {
+            _ if self.run.is_over() => Vec::new(),
             Prompt::Shell => vec![
                 fixed("Ctrl-G", "Hint", SHELL_HINT),
                 fixed("Tab", "Complete", Key::Tab),

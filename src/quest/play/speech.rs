@@ -22,8 +22,10 @@ pub(super) struct Speech {
     code: Line,
     /// The first row shown of a text that is too long for the screen.
     top: usize,
-    /// As last drawn: where the next page starts, if there is one.
+    /// As last drawn: where the next page starts, if it is to be read before going on.
     next_page: Option<usize>,
+    /// Whether another option was chosen since the last drawing.
+    has_moved: bool,
 }
 
 impl Speech {
@@ -53,9 +55,11 @@ impl Speech {
             (Prompt::Choice(options), _) if goes(Key::Up, Direction::Up) => {
                 self.option =
                     (self.option + options.len().saturating_sub(1)) % options.len().max(1);
+                (self.has_moved, self.next_page) = (true, None);
             }
             (Prompt::Choice(options), _) if goes(Key::Down, Direction::Down) => {
                 self.option = (self.option + 1) % options.len().max(1);
+                (self.has_moved, self.next_page) = (true, None);
             }
             _ => {}
         }
@@ -109,16 +113,31 @@ impl Speech {
             let gap = Rect::new(inside.x.saturating_sub(1), y, 2, 1);
             widgets::row(buffer, gap, &Row::default().with("──", Colour::MUTED));
         }
+        let first = rows.iter().position(|(row, _)| row.is_current);
+        let end =
+            rows.iter().rposition(|(row, _)| row.is_current).map_or(rows.len(), |last| last + 1);
+        if let Some(first) = first.filter(|_| std::mem::take(&mut self.has_moved)) {
+            // The first option brings back as much of the question as fits.
+            let from = if self.option == 0 { 0 } else { self.top };
+            self.top = from.max(end.saturating_sub(room)).min(first);
+        }
         self.top = self.top.min(rows.len() - room);
-        self.next_page = Some(self.top + room).filter(|&next| next < rows.len());
-        if self.next_page.is_some() || view.prompt == Prompt::Line {
+        let below = self.top + room;
+        // A page never turns past the start of the chosen option.
+        let stop = first.filter(|&first| first > self.top).unwrap_or(below);
+        self.next_page = (below < end).then_some(below.min(stop));
+        if below < rows.len() || view.prompt == Prompt::Line {
             let corner = Rect::new(inside.right().saturating_sub(3), inside.bottom(), 3, 1);
             widgets::row(buffer, corner, &Row::default().with_bold(" ▼ ", Colour::ACCENT));
+        }
+        if self.next_page.is_some() || view.prompt == Prompt::Line {
             targets.push((area, Key::Enter));
         }
-        for ((row, key), line) in rows[self.top..].iter().zip(inside.rows()) {
+        for ((position, (row, key)), line) in
+            rows.iter().enumerate().skip(self.top).zip(inside.rows())
+        {
             widgets::row(buffer, line, row);
-            if row.is_current {
+            if Some(position) == first {
                 point_at(buffer, line);
             }
             targets.extend(key.map(|key| (line, key)));

@@ -4,7 +4,7 @@ use tempfile::TempDir;
 use tickwright_core::{Replay, Scenario};
 use tickwright_render::{Event, Headless, Key};
 
-use super::{Folders, Player};
+use super::{Folders, Origin, Player};
 use crate::built_in_games;
 
 type Host = Headless<Player>;
@@ -15,8 +15,12 @@ fn sample(overrides: &[&str]) -> Scenario {
 }
 
 fn player(home: &TempDir, scenario: &Scenario) -> Player {
+    player_from(home, scenario, Origin::Story(Path::new("sample.ron")))
+}
+
+fn player_from(home: &TempDir, scenario: &Scenario, origin: Origin) -> Player {
     let folders = Folders { config: home.path().join("config"), data: home.path().join("data") };
-    Player::new(&built_in_games(), scenario, 1, folders).unwrap()
+    Player::new(&built_in_games(), scenario, 1, folders, origin).unwrap()
 }
 
 fn title(home: &TempDir, overrides: &[&str]) -> Host {
@@ -213,4 +217,62 @@ fn the_campaign_is_built_in_whole() {
     let built_in = super::super::campaign(&built_in_games()).unwrap();
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios/quest/overdue.ron");
     assert_eq!(built_in.source().files, built_in_games().load(path, &[]).unwrap().source().files);
+}
+
+#[test]
+fn slots_belong_to_a_quests_file_whatever_its_title() {
+    let home = TempDir::new().unwrap();
+    let [mine, twin, sent] =
+        ["a/quest.ron", "b/quest.ron", "b/sent.replay"].map(|it| home.path().join(it));
+    for story in [&mine, &twin] {
+        fs::create_dir(story.parent().unwrap()).unwrap();
+        fs::write(story, "").unwrap();
+    }
+    let open = |overrides: &[&str], origin: Origin| {
+        Headless::new(player_from(&home, &sample(overrides), origin), 80, 24)
+    };
+    let mut host = open(&[], Origin::Story(&mine));
+    host.click_text("New game").press(Key::Enter);
+    let slots = &host.app.slots;
+    fs::copy(&slots[0], &sent).unwrap();
+    for origin in [Origin::Story(&twin), Origin::Campaign, Origin::Save(&sent)] {
+        assert!(!open(&[], origin).text().contains("Continue"));
+    }
+    let by_another_way = home.path().join("b/../a/quest.ron");
+    assert_shows(&open(&["title=\"Edited\""], Origin::Story(&by_another_way)), "Continue");
+    assert_eq!(&open(&[], Origin::Save(&slots[0])).app.slots, slots);
+
+    let campaign = super::super::campaign(&built_in_games()).unwrap();
+    let slots = |origin| host.app.folders.slots(origin, campaign.source());
+    assert_eq!(slots(Origin::Save(&sent)), slots(Origin::Campaign));
+}
+
+#[test]
+fn a_long_choice_scrolls_to_its_one_marker_and_answers_what_is_marked() {
+    let home = TempDir::new().unwrap();
+    let option =
+        |n| format!("(text: \"{}end{n}\", script: [Tell(\"took {n}\")])", "word ".repeat(15));
+    let options: Vec<String> = (1..=9).map(option).collect();
+    let mut host = new_game(&home, &[&format!("intro=[Ask(\"Which?\", [{}])]", options.join(","))]);
+    host.resize(60, 16);
+    for number in (1..=9).chain([1]) {
+        assert_shows(&host, &format!("▸ {number}. word"));
+        assert_shows(&host, &format!("end{number}"));
+        assert_eq!(host.text().matches('▸').count(), 1);
+        host.press(Key::Down);
+    }
+    assert_shows(&host, "Which?");
+    assert_shows(host.press(Key::Enter), "took 2");
+}
+
+#[test]
+fn nothing_behind_an_ending_offers_to_play_on() {
+    for ending in ["calendar.days=1", "max_ticks=40"] {
+        let home = TempDir::new().unwrap();
+        let mut host = new_game(&home, &["intro=[]", "calendar.time=\"23:00\"", ending]);
+        let offers = |host: &Host| ["Goal:", "Journal"].map(|part| host.text().contains(part));
+        assert_eq!(offers(&host), [true; 2]);
+        assert_shows(host.wait(seconds(9)), "You have lost");
+        assert_eq!(offers(&host), [false; 2]);
+    }
 }
