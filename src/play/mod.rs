@@ -9,8 +9,8 @@ mod typed;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
-use tickwright_core::{Game, Games, Problem, Result, RunResult, Scenario};
+use serde_json::{Value, json};
+use tickwright_core::{Game, Games, Problem, Result, RunResult, Scenario, Simulation};
 use tickwright_render::HostOptions;
 
 pub(crate) use self::{
@@ -155,9 +155,7 @@ pub(crate) fn report(mut session: Session, console: &mut Console) -> Fallible<St
     let kept = session.close()?;
     let (simulation, result) = (session.simulation(), RunResult::of(session.simulation()));
     if console.json {
-        let mut line = run_json(simulation.scenario(), &result);
-        line["replay"] = json!(kept.as_ref().map(|path| path.to_string_lossy()));
-        console.json_line(&line)?;
+        console.json_line(&report_json(simulation, kept.as_deref()))?;
         return Ok(Status::Done);
     }
     let Some(file) = kept else {
@@ -174,6 +172,16 @@ pub(crate) fn report(mut session: Session, console: &mut Console) -> Fallible<St
         console.line(format!("To resume the game: {}", command("play", &file)))?;
     }
     Ok(Status::Done)
+}
+
+fn report_json(simulation: &Simulation, kept: Option<&Path>) -> Value {
+    let mut line = run_json(simulation.scenario(), &RunResult::of(simulation));
+    line["replay"] = json!(kept.map(Path::to_string_lossy));
+    // The seed would give away what the other players hide.
+    if simulation.outcome().is_none() {
+        line["seed"] = Value::Null;
+    }
+    line
 }
 
 fn command(name: &str, file: &Path) -> String {

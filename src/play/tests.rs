@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use tickwright_core::{Replay, Seat};
 use tickwright_render::{Headless, Key};
 
-use super::{Sitting, create_numbered, typed::Typed};
+use super::{Sitting, create_numbered, report_json, typed::Typed};
 use crate::built_in_games;
 
 const ENDGAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/stratego/endgame.ron");
@@ -79,4 +79,15 @@ fn typed_inputs_are_refused_with_a_reason_or_played_and_answered() {
     assert!(host.press(Key::Escape).has_quit());
     drop(host);
     assert_eq!(verified(&path), 2);
+}
+
+#[test]
+fn the_seed_is_reported_only_when_the_game_is_over() {
+    let folder = TempDir::new().unwrap();
+    let mut sitting = sitting(ENDGAME.as_ref(), Some(&folder.path().join("a.replay")));
+    let mut session = sitting.begin_unseen().unwrap();
+    session.step_with(&["i7-i8"]).unwrap();
+    assert!(report_json(session.simulation(), None)["seed"].is_null());
+    session.step_with(&["resign"]).unwrap();
+    assert_eq!(report_json(session.simulation(), None)["seed"], sitting.seed);
 }

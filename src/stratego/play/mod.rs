@@ -56,6 +56,12 @@ fn seat(
     let usual = Colour::ALL.into_iter().find(|&colour| player(colour) == PERSON);
     let chosen = sitting.side()?.map(|side| Colour::ALL[side as usize]);
     let own = chosen.or(usual).unwrap_or(Colour::Red);
+    if let Some(usual) = usual.filter(|_| sitting.ticks() > 0 && player(own) != PERSON) {
+        let message =
+            format!("you began this game as {usual}, and {own}'s ranks are hidden from you");
+        let problem = Problem::new(message).in_file(sitting.file.display());
+        return Err(problem.with_help("leave out `--side`".to_owned()).into());
+    }
     // Changing sides changes seats with the opponent.
     let rival = if player(own.opponent()) == PERSON { own } else { own.opponent() };
     let Rival { spec, folder, notice } = Rival::choose(sitting, player(rival), game.player(rival));

@@ -59,7 +59,7 @@ impl Desk {
         let [board, side] = Layout::horizontal([rest, Constraint::Length(side)]).areas(body);
 
         let shown = self.shown();
-        let mut frame = self.frame(&shown, board.height);
+        let mut frame = self.frame(&shown, board.height, side.width.saturating_sub(2));
         widgets::panels(&mut screen.buffer, side, &std::mem::take(&mut frame.panels));
         let camera = Camera::fit(&frame, board);
         let highlight =
@@ -94,9 +94,11 @@ impl Desk {
     }
 
     /// The picture, with the held piece and its moves marked.
-    fn frame(&self, shown: &View, rows: u16) -> Frame {
+    fn frame(&self, shown: &View, rows: u16, panel_columns: u16) -> Frame {
         let names = [&*self.names[0], &*self.names[1]];
-        let mut frame = Picture::new(shown, names, &self.turns).draw(Some(rows));
+        let mut frame = Picture::new(shown, names, &self.turns)
+            .with_panel_columns(panel_columns.into())
+            .draw(Some(rows));
         let marked = self.targets().into_iter().chain(self.held);
         let Some(grid) = &mut frame.grid else { return frame };
         for square in marked {

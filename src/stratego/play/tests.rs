@@ -10,7 +10,7 @@ use std::{
 use tempfile::TempDir;
 use tickwright_core::{Dice, Replay, Result};
 use tickwright_render::{App, Button, Event, Headless, Key, Mouse, MouseAction, Screen};
-use tickwright_stratego::{Army, Colour, Input, Picture, Setup, Square, View};
+use tickwright_stratego::{Army, Colour, Input, Picture, Rank, Setup, Square, View};
 
 use super::{Bout, Desk, Opponent, bout::view_of, seat, setups};
 use crate::{
@@ -256,4 +256,39 @@ fn a_loss_to_the_two_square_rule_says_so() {
     fs::write(&file, format!("Stratego(two_squares: 1, position: {rows:?})")).unwrap();
     let mut host = sit(&file, &folder.path().join("a.replay"), against("random")).unwrap();
     assert_shows(settle(host.type_text("a1-a2\n")), "You lose: the rules against repetition");
+}
+
+#[test]
+fn sides_cannot_be_changed_once_a_game_has_begun() {
+    let side = |name: &str| Choices { side: Some(name.to_owned()), ..against("random") };
+    for (own, other) in [("red", "blue"), ("blue", "red")] {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("game.replay");
+        settle(sit(&scenario("classic.ron"), &path, side(own)).unwrap().type_text("p"));
+        let bytes = fs::read(&path).unwrap();
+        let refusal = sit(&path, &path, side(other)).err().unwrap();
+        assert!(refusal.to_string().contains(&format!("began this game as {own}")), "{refusal}");
+        assert_eq!(fs::read(&path).unwrap(), bytes);
+        assert_shows(&sit(&path, &path, side(own)).unwrap(), &format!("You are {own}"));
+    }
+}
+
+#[test]
+fn every_captured_piece_is_shown_beside_a_narrow_board() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("game.replay");
+    let mut host = sit(&scenario("endgame.ron"), &path, against("random")).unwrap();
+    let view = host.app.desk.view.clone();
+    let lost = Colour::ALL.map(|colour| Rank::ALL.map(|rank| view.captured(colour)[rank.index()]));
+    let lost = lost.concat();
+    let pieces: usize = lost.iter().map(|&count| usize::from(count)).sum();
+    let groups = lost.iter().filter(|&&count| count > 1).count();
+    assert!(groups > 10);
+    for columns in 70..=90 {
+        let text = host.resize(columns, 40).text();
+        // The long form has a cross for each piece and one in its title; the brief, as in `7×2`.
+        let crosses = if text.contains("Armies") { pieces + 1 } else { groups };
+        assert_eq!(text.matches('×').count(), crosses, "{text}");
+        assert!(!text.lines().any(|line| line.contains('×') && line.contains('…')), "{text}");
+    }
 }

@@ -4,7 +4,7 @@
 mod board;
 mod panels;
 
-use tickwright_core::frame::{self, Frame, Layout, Mark, Point, Region};
+use tickwright_core::frame::{self, Frame, Layout, Mark, Panel, Point, Region};
 
 use crate::{Colour, Piece, Square, Survivor, Turn, View};
 
@@ -14,6 +14,8 @@ const BOARD: Region = Region::new(0, 0, 10, 10);
 
 /// With fewer rows of characters than this, the panels are brief.
 const ROOMY_ROWS: u16 = 30;
+/// And with fewer columns than a row of both armies takes.
+const ROOMY_COLUMNS: usize = 33;
 
 /// What a picture of a game is drawn from. The side that looks is at the bottom.
 #[derive(Clone, Copy, Debug)]
@@ -23,12 +25,18 @@ pub struct Picture<'a> {
     other: Option<&'a View>,
     names: [&'a str; 2],
     turns: &'a [Turn],
+    panel_columns: usize,
 }
 
 impl<'a> Picture<'a> {
     /// What one side sees. `names` are Red's and Blue's, and `turns` the latest, oldest first.
     pub fn new(view: &'a View, names: [&'a str; 2], turns: &'a [Turn]) -> Self {
-        Self { view, other: None, names, turns }
+        Self { view, other: None, names, turns, panel_columns: Panel::COLUMNS }
+    }
+
+    /// Fits the captured pieces to panels that are not [`Panel::COLUMNS`] wide.
+    pub fn with_panel_columns(self, panel_columns: usize) -> Self {
+        Self { panel_columns, ..self }
     }
 
     pub(crate) fn also_seeing(self, other: &'a View) -> Self {
@@ -38,7 +46,8 @@ impl<'a> Picture<'a> {
     /// The frame, for a scene with so many rows of characters. Each token's id is the
     /// [index](Square::index) of its [`Piece::id`].
     pub fn draw(&self, rows: Option<u16>) -> Frame {
-        let is_roomy = rows.is_none_or(|rows| rows >= ROOMY_ROWS);
+        let is_roomy =
+            rows.is_none_or(|rows| rows >= ROOMY_ROWS) && self.panel_columns >= ROOMY_COLUMNS;
         // Squares are whole characters, so a margin can cost half of the board's size.
         let is_tight = rows.is_some_and(|rows| rows / 11 < rows / 10 && rows < 33);
         let mut frame = Frame {

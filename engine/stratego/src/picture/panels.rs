@@ -5,9 +5,6 @@ use tickwright_core::frame::{Bar, Colour as Paint, Panel, Row};
 use super::{Picture, shape};
 use crate::{Colour, Ending, Rank, Survivor, Turn, Verdict};
 
-/// What an 80-column terminal leaves beside the board.
-const BRIEF_COLUMNS: usize = 30;
-
 /// Strongest first, and then those that never move.
 fn ranks() -> impl Iterator<Item = Rank> {
     Rank::ALL.into_iter().rev().filter(|rank| rank.can_move()).chain([Rank::Bomb, Rank::Flag])
@@ -78,7 +75,7 @@ impl Picture<'_> {
             };
             if rows
                 .last()
-                .is_some_and(|row| row.text().chars().count() + text.len() > BRIEF_COLUMNS)
+                .is_some_and(|row| row.text().chars().count() + text.len() > self.panel_columns)
             {
                 rows.push(Row::plain("  "));
             }
