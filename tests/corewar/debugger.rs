@@ -41,6 +41,14 @@ fn debug(dwarf: &str, ticks: &str) -> Headless<Viewer> {
     Headless::new(Viewer::new(live(&duel(dwarf, ticks))), 160, 48)
 }
 
+/// Lets each key's jump arrive before the next key.
+fn typed<'a>(viewer: &'a mut Headless<Viewer>, keys: &str) -> &'a mut Headless<Viewer> {
+    for key in keys.chars() {
+        viewer.type_text(&key.to_string()).app.catch_up();
+    }
+    viewer.wait(Duration::ZERO)
+}
+
 #[track_caller]
 fn shows(viewer: &Headless<Viewer>, parts: &[&str]) {
     let screen = viewer.text();
@@ -50,7 +58,7 @@ fn shows(viewer: &Headless<Viewer>, parts: &[&str]) {
 #[test]
 fn the_screen_has_labels_a_queue_and_the_next_step() {
     let mut viewer = Headless::new(Viewer::new(live(&duel(DWARF, TICKS[1]))), 100, 30);
-    insta::assert_snapshot!(viewer.type_text(":cycle 100\nx").text());
+    insta::assert_snapshot!(typed(&mut viewer, ":cycle 100\nx").text());
 }
 
 #[test]
@@ -66,9 +74,9 @@ fn cycles_and_single_instructions_are_stepped_both_ways() {
                 "dwarf.red:3  mov bomb, @bomb ; drop it",
             ],
         );
-        shows(viewer.type_text("s"), &["Round 1, cycle 1+", "next Duck #0 at 403"]);
-        shows(viewer.type_text("SS"), &["Round 1, cycle 0+", "next Duck #0 at 403"]);
-        shows(viewer.type_text("SS"), &["Round 1, cycle 0 ", "There is no earlier step"]);
+        shows(typed(viewer, "s"), &["Round 1, cycle 1+", "next Duck #0 at 403"]);
+        shows(typed(viewer, "SS"), &["Round 1, cycle 0+", "next Duck #0 at 403"]);
+        shows(typed(viewer, "SS"), &["Round 1, cycle 0 ", "There is no earlier step"]);
     }
 }
 
@@ -77,16 +85,16 @@ fn a_death_is_traced_back_to_its_bomb() {
     for ticks in TICKS {
         let viewer = &mut debug(DWARF, ticks);
         shows(
-            viewer.type_text("d"),
+            typed(viewer, "d"),
             &["Duck died at 403 on DAT.F", "written by Dwarf at 1 in cycle 299"],
         );
         shows(
-            viewer.type_text("O"),
+            typed(viewer, "O"),
             &["Round 1, cycle 298 ", "next Dwarf #0 at 1 MOV.I", "writes 403"],
         );
         // The duck moves first in the second round, and so lives a cycle longer.
-        shows(viewer.type_text("dd"), &["Round 2, ", "cycle 300: Duck died"]);
-        shows(viewer.type_text("D"), &["Round 1, ", "cycle 299: Duck died"]);
+        shows(typed(viewer, "dd"), &["Round 2, ", "cycle 300: Duck died"]);
+        shows(typed(viewer, "D"), &["Round 1, ", "cycle 299: Duck died"]);
     }
 }
 
@@ -94,21 +102,18 @@ fn a_death_is_traced_back_to_its_bomb() {
 fn breaks_stop_running_and_playing() {
     for ticks in TICKS {
         let viewer = &mut debug(DWARF, ticks);
-        shows(
-            viewer.type_text(":write 40..48\nc"),
-            &["Break: writing 40-47", "Round 1, cycle 28+"],
-        );
+        shows(typed(viewer, ":write 40..48\nc"), &["Break: writing 40-47", "Round 1, cycle 28+"]);
         shows(viewer.type_text(" ").wait(Duration::from_secs(1)), &["Round 1, cycle 31+"]);
-        shows(viewer.type_text("C"), &["Round 1, cycle 28+"]);
+        shows(typed(viewer, "C"), &["Round 1, cycle 28+"]);
         shows(
-            viewer.type_text(":clear\n:break Dwarf:loop+2\nc"),
+            typed(viewer, ":clear\n:break Dwarf:loop+2\nc"),
             &["Break: running 2", "Round 1, cycle 29 "],
         );
 
         assert!(!viewer.text().contains("next_process"), "an inspector hides the code");
 
         let marked = &mut debug(&DWARF.replace("     jmp", ";break\n     jmp"), ticks);
-        shows(marked.type_text("cc"), &["Break: `;break` in the source", "Round 1, cycle 5 "]);
+        shows(typed(marked, "cc"), &["Break: `;break` in the source", "Round 1, cycle 5 "]);
     }
 }
 
@@ -123,7 +128,7 @@ fn a_mistyped_command_is_answered() {
         ("step x", "a whole number"),
         ("clear", "there are no breaks"),
     ] {
-        shows(viewer.type_text(&format!(":{line}\n")), &[answer, "Round 1, cycle 0 "]);
+        shows(typed(viewer, &format!(":{line}\n")), &[answer, "Round 1, cycle 0 "]);
         viewer.press(Key::Escape);
     }
 }

@@ -50,7 +50,7 @@ fn playing_stops_at_a_break_on_an_address_where_the_debugger_would() {
     }
     for _ in 0..3 {
         assert_shows(settle(played.type_text(" ")), "Break: ");
-        assert_eq!(picture(&played), picture(run.type_text("c")));
+        assert_eq!(picture(&played), picture(settle(run.type_text("c"))));
     }
     assert_shows(played.type_text(":nonsense\n"), "no label `nonsense`");
 }
@@ -60,4 +60,28 @@ fn a_condition_on_whole_ticks_works_beside_the_debugger() {
     let mut host = open(live(&scenario("corewar/nano.ron", &[])));
     assert_eq!(tick(settle(host.type_text("btick == 4\nc"))), 4);
     assert_shows(host.type_text("?"), "one instruction on, back");
+}
+
+#[test]
+fn a_long_jump_can_be_stopped_or_waited_for() {
+    let overrides = ["rounds=20", "max_cycles=20000", "cycles_per_tick=2"];
+    let mut host = open(live(&scenario(DUEL, &overrides)));
+    assert_shows(host.type_text(":round 20\n"), " » ");
+    let reached = tick(host.press(Key::Escape));
+    assert_eq!(tick(settle(&mut host)), reached);
+    assert_hides(&host, "Round 20");
+
+    assert_shows(settle(host.press(Key::Home).type_text(":cycle 101\n")), "+ cycle 1 of 2");
+    assert_eq!(tick(&host), 50);
+    // A program that gives a command gets the viewer back once it has arrived.
+    host.app.command("cycle 300").unwrap();
+    assert_eq!(tick(&host), 150);
+}
+
+#[test]
+fn u_says_how_the_debuggers_breaks_are_removed() {
+    let mut host = open(live(&scenario("corewar/nano.ron", &[])));
+    assert_shows(host.type_text("u"), "there is no break to remove");
+    assert_hides(host.type_text(":break 3\nbtick == 4\nu"), "`:clear`");
+    assert_shows(host.type_text("u"), "`:clear` removes");
 }

@@ -156,3 +156,17 @@ fn a_side_is_shown_none_of_its_opponents_secrets() {
         assert_eq!(host.click_square(token.at).text(), text);
     }
 }
+
+#[test]
+fn a_side_that_was_asked_for_has_no_seed_and_is_not_left_by_a_slip() {
+    let mut host = open(replayed(&scenario("stratego/random.ron", &["max_ticks=10"])));
+    assert_shows(&host, "seed 1");
+    host.app.look_from("red").unwrap();
+    for keys in ["v", ".v"] {
+        assert_shows(host.type_text(keys), "press v again");
+        assert_shows(&host, "red's view");
+        assert_hides(&host, "seed");
+    }
+    assert_shows(host.type_text("v"), "blue's view");
+    assert_shows(host.type_text("v"), "seed 1");
+}

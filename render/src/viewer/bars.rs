@@ -73,7 +73,11 @@ impl Viewer {
         if let Some(side) = timeline.points_of_view().get(self.look.point_of_view) {
             bar.right(&button("v", &format!("{side}'s view")), Some(Key::Char('v')), 8);
         }
-        let mut about = format!("  seed {}", timeline.state().seed());
+        // With the scenario, the seed gives away all that a side may not see.
+        let mut about = match self.sees_all() {
+            true => format!("  seed {}", timeline.state().seed()),
+            false => String::new(),
+        };
         if let Some(fork) = timeline.forks().last() {
             about += &format!(" · forked from {} at tick {}", fork.parent, fork.tick);
         }

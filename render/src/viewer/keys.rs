@@ -3,7 +3,7 @@
 use tickwright_core::{Result, frame::Pick};
 
 use super::{
-    Overlay, Viewer,
+    Overlay, SideChange, Viewer,
     motion::{self, Motion, Way},
     prompt::{Prompt, Question},
     refusal, selection,
@@ -13,6 +13,9 @@ use crate::{Flow, Key};
 impl Viewer {
     pub(super) fn press(&mut self, key: Key) -> Flow {
         self.notice = None;
+        if self.side_change == SideChange::Offered && key != Key::Char('v') {
+            self.side_change = SideChange::Guarded;
+        }
         let done = match (self.overlay.take(), key) {
             (None, Key::Char('q')) => return Flow::Quit,
             (None, _) => self.press_on_picture(key),
@@ -106,7 +109,14 @@ impl Viewer {
             Key::Char('l') => self.view.nudge(1.0, 0.0),
             Key::Char('v') => match self.timeline().points_of_view().len() {
                 0 | 1 => self.say("This game hides nothing, so it has one point of view"),
-                count => self.take_side((self.look.point_of_view + 1) % count),
+                _ if self.side_change == SideChange::Guarded => {
+                    self.side_change = SideChange::Offered;
+                    self.say("That shows what this side cannot see: press v again to go on");
+                }
+                count => {
+                    self.side_change = SideChange::Free;
+                    self.take_side((self.look.point_of_view + 1) % count);
+                }
             },
             Key::Char('t') => self.shows_panels = !self.shows_panels,
             Key::Char('?') => self.pause_for(Overlay::Help(0)),
@@ -127,8 +137,8 @@ impl Viewer {
 
     /// True if the game's tool took the key.
     fn offer_to_tool(&mut self, key: char) -> Result<bool> {
-        // The tool does not know of the viewer's breaks, so with any the viewer does the running.
-        let is_ours = matches!(key, 'c' | 'C') && !self.breaks.is_empty() || !self.sees_all();
+        // The tool does not know of the viewer's breaks, so with any these keys are the viewer's.
+        let is_ours = matches!(key, 'c' | 'C' | 'u') && !self.breaks.is_empty() || !self.sees_all();
         let look = self.look();
         let Some(tool) = self.tool.as_mut().filter(|_| !is_ours) else { return Ok(false) };
         let reply = self.head.timeline.consult(|moment| tool.press(key, moment, &look))?;

@@ -28,7 +28,7 @@ use tickwright_core::{
 
 use self::{
     breaks::Breaks,
-    motion::{Motion, Way},
+    motion::{Motion, Past, Way},
     mouse::Grip,
     picture::Picture,
     playhead::Playhead,
@@ -54,6 +54,7 @@ pub struct Viewer {
     breaks: Breaks,
     /// All but its step, which is the playhead's.
     look: Look,
+    side_change: SideChange,
     view: View,
     shows_panels: bool,
     /// Kept until something that it shows has changed.
@@ -65,6 +66,15 @@ pub struct Viewer {
     /// What can be clicked on the screen as it was last drawn; later ones are on top.
     targets: Vec<(Rect, Target)>,
     grip: Option<Grip>,
+}
+
+/// What `v` does. A side that was asked for by name may be all that its player should see.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SideChange {
+    Free,
+    Guarded,
+    /// The last key was `v`.
+    Offered,
 }
 
 /// What takes the keys while it is open.
@@ -107,6 +117,7 @@ impl Viewer {
             tools_pick: None,
             breaks: Breaks::default(),
             look: Look::default(),
+            side_change: SideChange::Free,
             view: View::default(),
             shows_panels: true,
             picture: None,
@@ -152,9 +163,7 @@ impl Viewer {
         self.motion = Motion::Paused;
         self.head.seek(tick, step)?;
         match self.timeline().last_tick() {
-            last if last < tick => {
-                Err(refusal(format!("there is no tick {tick}: the run ends at tick {last}")))
-            }
+            last if last < tick => Err(no_such_tick(tick, last)),
             _ => Ok(()),
         }
     }
@@ -174,7 +183,7 @@ impl Viewer {
         Ok(())
     }
 
-    /// Takes one of the game's points of view, by name.
+    /// Takes one of the game's points of view, by name. Leaving a side's then takes two presses.
     pub fn look_from(&mut self, side: &str) -> Result<()> {
         let sides = self.timeline().points_of_view();
         let Some(number) = sides.iter().position(|name| name.eq_ignore_ascii_case(side)) else {
@@ -184,11 +193,18 @@ impl Viewer {
             return Err(problem.with_help(help).into());
         };
         self.take_side(number);
+        self.side_change = if self.sees_all() { SideChange::Free } else { SideChange::Guarded };
         Ok(())
     }
 
     /// Gives a line to the game's own [`Tool`], as if it were typed after `:`.
     pub fn command(&mut self, line: &str) -> Result<()> {
+        self.begin_command(line)?;
+        self.arrive()
+    }
+
+    /// A long jump is left to go on as time passes, so that a key can stop it.
+    fn begin_command(&mut self, line: &str) -> Result<()> {
         self.check_sees_all()?;
         let look = self.look();
         let tool = self.tool.as_mut().ok_or_else(|| refusal("this game has no commands"))?;
@@ -203,7 +219,7 @@ impl Viewer {
             return Err(refusal(reply.message));
         }
         if let Some((tick, step)) = reply.go_to {
-            self.go_to(tick, step)?;
+            self.set_out_past(tick, Past::Steps(step))?;
         }
         self.tools_pick = reply.select.clone().or(self.tools_pick.take());
         self.look.selected = reply.select.or(self.look.selected.take());
@@ -246,6 +262,10 @@ impl Viewer {
             self.notice = Some(Notice { text: error.to_string(), is_fault: true });
         }
     }
+}
+
+fn no_such_tick(tick: u64, last: u64) -> Error {
+    refusal(format!("there is no tick {tick}: the run ends at tick {last}"))
 }
 
 fn refusal(message: impl Into<String>) -> Error {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use tickwright_core::Result;
 
-use super::Viewer;
+use super::{Viewer, no_such_tick};
 
 /// The slowest and the fastest, in steps a second.
 pub(super) const SPEEDS: (f64, f64) = (0.1, 1e8);
@@ -38,8 +38,15 @@ pub(super) enum Motion {
     /// Past any breakpoints, to a time in ticks.
     Seeking {
         tick: u64,
-        fraction: f64,
+        past: Past,
     },
+}
+
+/// How far after a tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Past {
+    Fraction(f64),
+    Steps(u64),
 }
 
 impl Motion {
@@ -89,8 +96,20 @@ impl Viewer {
 
     /// Goes there at once if that is quick, and otherwise sets out.
     pub(super) fn set_out(&mut self, tick: u64, fraction: f64) -> Result<()> {
-        self.start(Motion::Seeking { tick, fraction });
-        self.seek_on(tick, fraction, Instant::now() + SLICE)
+        self.set_out_past(tick, Past::Fraction(fraction))
+    }
+
+    pub(super) fn set_out_past(&mut self, tick: u64, past: Past) -> Result<()> {
+        self.start(Motion::Seeking { tick, past });
+        self.seek_on(tick, past, Instant::now() + SLICE)
+    }
+
+    /// Goes the rest of the way, if it has set out.
+    pub(super) fn arrive(&mut self) -> Result<()> {
+        while let Motion::Seeking { tick, past } = self.motion {
+            self.seek_on(tick, past, Instant::now() + SLICE)?;
+        }
+        Ok(())
     }
 
     pub(super) fn pass_time(&mut self, elapsed: Duration) -> Result<()> {
@@ -116,7 +135,7 @@ impl Viewer {
                 while self.heedful_stride(way, u64::MAX)?.is_some() && Instant::now() < deadline {}
             }
             Motion::Hunting => self.hunt(deadline)?,
-            Motion::Seeking { tick, fraction } => self.seek_on(tick, fraction, deadline)?,
+            Motion::Seeking { tick, past } => self.seek_on(tick, past, deadline)?,
         }
         while self.is_surveying && Instant::now() < deadline {
             self.is_surveying = false;
@@ -152,7 +171,7 @@ impl Viewer {
         }
     }
 
-    fn seek_on(&mut self, tick: u64, fraction: f64, deadline: Instant) -> Result<()> {
+    fn seek_on(&mut self, tick: u64, past: Past, deadline: Instant) -> Result<()> {
         let head = &mut self.head;
         head.seek(tick.min(head.timeline.charted()), 0)?;
         while head.tick() < tick && head.timeline.forward()? {
@@ -160,12 +179,17 @@ impl Viewer {
                 return Ok(());
             }
         }
-        if head.tick() == tick && fraction > 0.0 {
-            head.step = head
-                .steps()
-                .map_or(0, |steps| ((fraction * steps.count as f64) as u64).min(steps.count - 1));
-        }
         self.motion = Motion::Paused;
+        match past {
+            Past::Fraction(fraction) if head.tick() == tick && fraction > 0.0 => {
+                head.step = head.steps().map_or(0, |steps| {
+                    ((fraction * steps.count as f64) as u64).min(steps.count - 1)
+                });
+            }
+            Past::Fraction(_) => {}
+            Past::Steps(_) if head.tick() < tick => return Err(no_such_tick(tick, head.tick())),
+            Past::Steps(steps) => head.seek(tick, steps)?,
+        }
         Ok(())
     }
 

@@ -2,7 +2,11 @@
 
 use tickwright_core::frame::Pick;
 
-use super::{Overlay, Target, Viewer, motion::Motion, track::Track};
+use super::{
+    Overlay, Target, Viewer,
+    motion::{Motion, Past},
+    track::Track,
+};
 use crate::{Button, Flow, Key, Mouse, MouseAction, Scene, widgets};
 
 /// How far the mouse may slip, in characters, in what is still a click.
@@ -48,7 +52,7 @@ impl Viewer {
             (MouseAction::Drag(_), Some(Grip::Track(track))) => {
                 // Only the last of a burst of these is worth seeking to.
                 let (tick, fraction) = self.split(track.time_at(mouse.x));
-                self.start(Motion::Seeking { tick, fraction });
+                self.start(Motion::Seeking { tick, past: Past::Fraction(fraction) });
             }
             (MouseAction::Release(_), grip) => {
                 self.grip = None;

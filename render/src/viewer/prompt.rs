@@ -177,7 +177,7 @@ impl Viewer {
         match question {
             Question::Condition => self.break_on(text),
             Question::Entity => self.select(text),
-            Question::Command => self.command(text),
+            Question::Command => self.begin_command(text),
             Question::Tick => {
                 let text = text.trim().replace(['_', ','], "");
                 let tick = match text.starts_with(['+', '-']) {

@@ -129,6 +129,9 @@ impl Session<'_> {
             'A' | 'B' => self.go_to_operand(key == 'A'),
             'f' => self.follow_next(),
             'm' => self.next_layer(),
+            'u' if !self.settings.breaks.is_empty() => {
+                refuse("`:clear` removes the debugger's breaks, and `:clear N` one of them")
+            }
             _ => return None,
         })
     }
