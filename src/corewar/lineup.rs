@@ -36,14 +36,26 @@ pub(super) fn scenario(
     {
         let _ = writeln!(text, "    {name}: {value},");
     }
-    let files = names.iter().zip(sources).map(|(name, source)| (&**name, &*source.bytes));
-    let scenario =
-        Games::new().with::<CoreWar>().parse(&(text + ")\n"), &files.collect::<Vec<_>>(), &[]);
+    let title = title(sources);
+    let mut written = tickwright_core::Source::default();
+    (written.name, written.text) = (title.clone(), text + ")\n");
+    written.files.extend(names.into_iter().zip(sources.iter().map(|source| source.bytes.to_vec())));
+    let scenario = Games::new().with::<CoreWar>().reload(&written, &[]);
     // The user never saw this text, so a place in it would be no help.
     scenario.map_err(|error| {
         error.map_problems(|problem| match problem.file.as_deref() {
-            Some("scenario.ron") => Problem::new(problem.message).with_help(problem.help),
+            Some(file) if file == title => Problem::new(problem.message).with_help(problem.help),
             _ => problem,
         })
     })
+}
+
+/// What stands for the name of the scenario's file, as it has none.
+fn title(sources: &[Source]) -> String {
+    let name = |source: &Source| source.path.file_stem().unwrap_or_default().display().to_string();
+    match sources {
+        [only] => format!("{} alone", name(only)),
+        [first, second] => format!("{} vs {}", name(first), name(second)),
+        _ => format!("{} warriors", sources.len()),
+    }
 }
