@@ -42,9 +42,9 @@ class Player {
     setText("omissions", run.omissions.length > 0 ? `To keep this page small: ${run.omissions.join("; ")}.` : "");
     byId("slider").max = this.#last;
     byId("tick").max = run.lastTick;
-    byId("stage").hidden = this.#stage.isEmpty;
-    byId("inspector").hidden = !run.canInspect;
-    byId("earlier").hidden = byId("later").hidden = this.#marks.length === 0;
+    byId("stage").hidden = byId("scene-keys").hidden = this.#stage.isEmpty;
+    byId("inspector").hidden = byId("inspector-keys").hidden = !run.canInspect;
+    byId("earlier").hidden = byId("later").hidden = byId("event-keys").hidden = this.#marks.length === 0;
     byId("poster").hidden = true;
     byId("app").hidden = false;
     this.#listen();
