@@ -17,7 +17,7 @@ static HEAP: PeakAlloc = PeakAlloc;
 const TICKS: u64 = 100_000;
 
 /// Runs that go on for as long as they are let.
-fn endless(ticks: u64) -> [(&'static str, Scenario); 3] {
+fn endless(ticks: u64) -> [(&'static str, Scenario); 2] {
     let load = |path: &str, overrides: &[&str]| {
         let limit = format!("max_ticks={ticks}");
         built_in_games().load(path, &[overrides, &[&limit]].concat()).unwrap()
@@ -29,7 +29,6 @@ fn endless(ticks: u64) -> [(&'static str, Scenario); 3] {
     [
         ("a battle of 15", load("scenarios/battle/solar.ron", &trolls)),
         ("Core War, a cycle a tick", load("scenarios/corewar/duel.ron", &slow)),
-        ("Core War, 100 cycles a tick", load("scenarios/corewar/melee.ron", &slow[1..])),
     ]
 }
 

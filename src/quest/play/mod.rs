@@ -295,7 +295,7 @@ impl Player {
             let kept = match (self.save(), &self.kept) {
                 (Err(error), _) => format!("The game could not be recorded: {error}"),
                 (_, Some(_)) if self.has_title => {
-                    "Its slot keeps the last save before this ending.".to_owned()
+                    "Your slot keeps the last save before this ending.".to_owned()
                 }
                 _ => String::new(),
             };
