@@ -25,7 +25,7 @@ fn the_one_line_call_runs_scenarios_with_their_snapshots() {
 #[test]
 #[should_panic(expected = "there are no tests here")]
 fn the_one_line_call_fails_on_an_empty_folder() {
-    tickwright::test_scenarios!(tickwright::built_in_games(), "src");
+    tickwright::test_scenarios!(tickwright::built_in_games(), "docs");
 }
 
 #[test]
