@@ -130,6 +130,12 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// Whether this scenario has players, in a game where only some do. One that has none pays
+    /// nothing for them, and has no [`Inputs`](crate::Inputs).
+    fn has_players(&self) -> bool {
+        true
+    }
+
     /// Adds to `seats` the players from whom the next tick needs one input each.
     fn seats_to_move(&self, world: &World, seats: &mut Vec<Seat>) {}
 

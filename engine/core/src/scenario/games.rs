@@ -54,7 +54,7 @@ impl<G: Game> AnyGame for Arc<G> {
     }
 
     fn takes_inputs(&self) -> bool {
-        TypeId::of::<G::Input>() != TypeId::of::<NoInput>()
+        TypeId::of::<G::Input>() != TypeId::of::<NoInput>() && G::has_players(self)
     }
 
     fn players(&self) -> Option<Box<dyn AnyPlayers>> {
