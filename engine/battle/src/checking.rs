@@ -14,6 +14,7 @@ use crate::{
     Battle, Group,
     formula::Formula,
     monster::{Species, Weapon},
+    orders::Player,
     scenario::{BattleFile, Formation, GroupEntry, MonsterEntry, WeaponEntry},
     sites::Arms,
     skills::heal::{self, Heal},
@@ -77,7 +78,12 @@ pub(crate) fn check(file: &BattleFile, loader: &mut Loader) -> Battle {
     } else if file.teams.iter().flat_map(|team| &team.units).all(|group| group.count == 0) {
         checker.fault("teams", "no team has any units", None);
     }
+    let players = (0..).zip(&file.teams).filter_map(|(number, team)| {
+        let spec = team.player.as_ref().filter(|spec| !spec.eq_ignore_ascii_case("stock"))?;
+        Some(Player::find(number, spec, checker.0))
+    });
     Battle {
+        players: players.collect(),
         species: species.into(),
         teams: file.teams.iter().map(|team| team.name.clone()).collect(),
         groups,

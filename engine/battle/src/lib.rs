@@ -25,6 +25,7 @@ mod intents;
 mod log;
 mod merge;
 mod monster;
+mod orders;
 mod picture;
 mod plan;
 mod reach;
@@ -43,6 +44,8 @@ use tickwright_core::{
     prelude::*,
 };
 
+pub use crate::orders::{Host, MonsterView, Order, Orders, Starter, UnitView, View, WeaponView};
+
 /// The game `Battle(...)`: register it with [`Games::with`].
 #[derive(Debug)]
 pub struct Battle {
@@ -50,6 +53,15 @@ pub struct Battle {
     species: Arc<[Species]>,
     teams: Vec<String>,
     groups: Vec<Group>,
+    /// In order of team. A player's seat is its team's number.
+    players: Vec<orders::Player>,
+}
+
+impl Battle {
+    /// Lets scenarios name players for their teams. Only the first call counts.
+    pub fn set_host(host: Host) {
+        orders::HOST.get_or_init(|| host);
+    }
 }
 
 /// Units that are placed together.
@@ -64,8 +76,8 @@ struct Group {
 impl Game for Battle {
     const NAME: &str = "Battle";
     type Scenario = scenario::BattleFile;
-    type Input = NoInput;
-    type View = ();
+    type Input = Orders;
+    type View = View;
 
     fn load(file: Self::Scenario, loader: &mut Loader) -> Option<Self> {
         Some(checking::check(&file, loader))
@@ -92,6 +104,9 @@ impl Game for Battle {
             .stage(Stage::FilterDead, merge::filter_dead);
         if self.species.iter().any(|species| species.heal.is_some()) {
             skills::heal::install(rules);
+        }
+        if self.has_players() {
+            orders::install(rules);
         }
     }
 
@@ -131,6 +146,31 @@ impl Game for Battle {
             metrics.push((format!("hp.{team}"), Shown::Int(hp)));
         }
         metrics
+    }
+
+    fn has_players(&self) -> bool {
+        !self.players.is_empty()
+    }
+
+    fn seats_to_move(&self, _: &World, seats: &mut Vec<Seat>) {
+        seats.extend(self.players.iter().map(|player| Seat(player.team)));
+    }
+
+    fn view(&self, world: &World, seat: Seat) -> Option<View> {
+        Some(orders::view(self, world, seat.0))
+    }
+
+    fn check_input(&self, world: &World, seat: Seat, orders: &Orders) -> Result<(), String> {
+        orders::check(self, world, seat.0, orders)
+    }
+
+    fn controller(
+        &self,
+        seat: Seat,
+        seed: u64,
+    ) -> tickwright_core::Result<Option<Box<dyn Controller<Self>>>> {
+        let player = self.players.iter().find(|player| player.team == seat.0);
+        player.map(|player| player.starter.clone()?(seed)).transpose()
     }
 
     fn edges(&self, world: &World) -> Vec<Link> {

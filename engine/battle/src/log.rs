@@ -85,7 +85,10 @@ impl Scene<'_> {
     }
 
     pub(crate) fn action(&self, deed: &Deed) -> Option<String> {
-        let (target_id, species) = (deed.target?, self.species(deed.source)?);
+        // A move that a player ordered is toward nobody.
+        let is_ordered_move = deed.skill == MOVE.name() && deed.target.is_none();
+        let target_id = deed.target.or(is_ordered_move.then_some(deed.source));
+        let (target_id, species) = (target_id?, self.species(deed.source)?);
         let (source, target) = (self.name(deed.source)?, self.name(target_id)?);
         let attack = |verb: &str, weapon: &Weapon| {
             let rolls = attack_rolls(weapon, self.species(target_id)?.armor, &deed.rolls)?;
@@ -97,7 +100,9 @@ impl Scene<'_> {
             skill if skill == MOVE.name() => {
                 let [x, y, z] = ["x", "y", "z"]
                     .map(|axis| Some(self.number(deed.source, axis)? + self.delta(deed, axis)));
-                Some(format!("{source} moves toward {target}, to ({}, {}, {})", x?, y?, z?))
+                let aim =
+                    if is_ordered_move { String::new() } else { format!(" toward {target},") };
+                Some(format!("{source} moves{aim} to ({}, {}, {})", x?, y?, z?))
             }
             skill if skill == HEAL.name() => {
                 let (heal, healed) = (species.heal.as_ref()?, self.delta(deed, "hp"));

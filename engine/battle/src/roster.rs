@@ -70,6 +70,11 @@ impl Roster {
         &self.species[unit.species as usize]
     }
 
+    /// The unit with this id, which must be alive.
+    pub(crate) fn unit(&self, id: Id) -> &Unit {
+        &self.units[self.rows[id.number() as usize] as usize]
+    }
+
     /// The unit that has this rank, which must be somebody's.
     #[inline]
     pub(crate) fn ranked(&self, rank: Rank) -> &Unit {

@@ -50,6 +50,7 @@ pub(crate) struct HealEntry {
 pub(crate) struct TeamEntry {
     pub(crate) name: String,
     pub(crate) units: Vec<GroupEntry>,
+    pub(crate) player: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -36,11 +36,18 @@ pub(crate) fn install(rules: &mut Rules) {
 }
 
 #[derive(Resource, Default)]
-struct Healers {
+pub(crate) struct Healers {
     /// Each healer, with the weakest wounded ally in its range.
     links: Vec<Seeker>,
     wounded: Vec<Candidate>,
     teams: Teams,
+}
+
+impl Healers {
+    /// Keeps the healers in these rows of the roster from healing in this tick.
+    pub(crate) fn call_off(&mut self, is_busy: impl Fn(u32) -> bool) {
+        self.links.retain(|healer| !is_busy(healer.unit));
+    }
 }
 
 fn heal_of<'a>(roster: &'a Roster, healer: &Seeker) -> (&'a Unit, &'a Heal) {
@@ -83,7 +90,7 @@ fn link(plan: Res<Plan>, healers: ResMut<Healers>) {
     }
 }
 
-fn decide(plan: ResMut<Plan>, mut healers: ResMut<Healers>) {
+pub(crate) fn decide(plan: ResMut<Plan>, mut healers: ResMut<Healers>) {
     let Plan { roster, intents, .. } = plan.into_inner();
     healers.links.retain(|healer| {
         i64::from(healer.found.hp_percent()) < heal_of(roster, healer).1.below.into()
@@ -91,7 +98,7 @@ fn decide(plan: ResMut<Plan>, mut healers: ResMut<Healers>) {
     healers.links.iter().for_each(|healer| intents[healer.unit as usize] = Intent::Other);
 }
 
-fn execute(
+pub(crate) fn execute(
     tick: Res<Tick>,
     plan: Res<Plan>,
     healers: Res<Healers>,
