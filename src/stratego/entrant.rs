@@ -8,6 +8,7 @@ use std::{
 };
 
 use tickwright_core::{Problem, Result};
+use tickwright_lua::LuaFile;
 use tickwright_stratego::{OutsidePlayer, Player, Rules, players};
 
 use super::human::Human;
@@ -25,6 +26,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(2);
 pub(super) enum Entrant {
     BuiltIn(String),
     Human,
+    Lua(LuaFile),
     Plugin(PathBuf),
     Ucc(Vec<String>),
 }
@@ -72,9 +74,14 @@ impl Entrant {
             _ if spec == "human" => Ok(Self::Human),
             Some(("plugin", file)) => find_plugin(file, folder).map(Self::Plugin),
             Some(("ucc", command)) => find_command(command, folder).map(Self::Ucc),
-            Some(("lua", _)) => Err("this program hosts no Lua players".to_owned()),
+            Some(("lua", file)) => return LuaFile::for_stratego(&folder.join(file)).map(Self::Lua),
             _ if folder.join(spec).is_file() && players::built_in(spec, 0).is_err() => {
-                Err(format!("write `plugin:{spec}` for a C plugin, or `ucc:{spec}` for a UCC bot"))
+                Err(match spec.to_ascii_lowercase().ends_with(".lua") {
+                    true => format!("write `lua:{spec}`"),
+                    false => format!(
+                        "write `plugin:{spec}` for a C plugin, or `ucc:{spec}` for a UCC bot"
+                    ),
+                })
             }
             _ => return players::built_in(spec, 0).map(|_| Self::BuiltIn(spec.to_owned())),
         };
@@ -85,6 +92,7 @@ impl Entrant {
         match self {
             Self::BuiltIn(spec) => players::built_in(spec, seating.seed),
             Self::Human => Ok(Box::new(Human::sit_down(seating.seed)?)),
+            Self::Lua(file) => file.play_stratego(seating.seed),
             #[cfg(unix)]
             Self::Plugin(file) => super::outside::start_plugin(file, seating),
             #[cfg(unix)]

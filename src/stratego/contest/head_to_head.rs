@@ -10,7 +10,8 @@ use crate::{
 
 /// Play games between two players, and rate them
 #[derive(Args)]
-#[command(after_help = "Players: human, random, heuristic, search, plugin:FILE.so, ucc:COMMAND. \
+#[command(after_help = "Players: human, random, heuristic, search, plugin:FILE.so, ucc:COMMAND, \
+lua:FILE. \
 A plugin or a command runs with your rights.
 
 Example: tickwright stratego match plugin:mine.so heuristic --games 1000 --rules course")]
