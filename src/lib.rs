@@ -33,6 +33,7 @@ use std::process::ExitCode;
 #[doc(hidden)]
 pub use testing::CargoTest;
 pub use tickwright_battle as battle;
+pub use tickwright_bots as bots;
 pub use tickwright_core::*;
 pub use tickwright_corewar as corewar;
 pub use tickwright_quest as quest;
@@ -48,11 +49,13 @@ pub fn built_in_games() -> Games {
         .with::<corewar::CoreWar>()
         .with::<stratego::Stratego>()
         .with::<quest::Quest>()
+        .with::<bots::BoxGame>()
 }
 
 /// Runs the command that the process's arguments name, on these games. The exit status is 0 when it
 /// is done, 1 when a check failed, and 2 for bad input or usage.
 pub fn main(games: Games) -> ExitCode {
     stratego_commands::host_outside_players();
+    battle::Battle::set_host(tickwright_lua::battle_host);
     corewar_commands::pmars::main_if_invoked().unwrap_or_else(|| commands::main(&games).into())
 }
