@@ -10,7 +10,7 @@ export default [
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "no-eval": "error", "prefer-const": "error" } },
   { files: ["tests/browser/*.js"], languageOptions: { globals: globals.node } },
   {
-    files: ["render/**/*.js"],
+    files: ["render/**/*.js", "services/**/*.js"],
     rules: {
       "no-restricted-properties": ["error", ...MARKUP.map((property) => ({ property, message: "A run's text must stay text." }))],
     },

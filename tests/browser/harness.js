@@ -1,4 +1,4 @@
-// The real program, and its pages in a real browser with no network.
+// The real program, and its pages in a real browser with no network but loopback.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -23,14 +23,14 @@ export function tickwright(...words) {
   return JSON.parse(execFileSync(process.env.TICKWRIGHT, [...words.map(String), "--json"], options));
 }
 
-const browser = await puppeteer.launch({
+export const browser = await puppeteer.launch({
   executablePath: process.env.CHROMIUM,
   pipe: true,
   timeout: PATIENCE_MILLISECONDS,
   args: [
     "--disable-gpu",
     "--disable-component-update",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     // Chromium's sandbox refuses root.
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
   ],
