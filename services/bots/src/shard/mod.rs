@@ -156,7 +156,7 @@ impl Shard {
                 let report = self.report(entity, with_history);
                 self.outbox.reply_once_written(reply, report);
             }
-            Command::Delete(_, reply) if self.shared.is_journal_failing() => {
+            Command::Delete(_, reply) if !self.can_save() => {
                 drop(reply.send(Err(Refusal::JournalFailing)));
             }
             Command::Delete(entity, reply) => match self.remove(entity) {
@@ -172,12 +172,12 @@ impl Shard {
     }
 
     fn create(&mut self, spec: Arc<Spec>, source: Arc<Source>) -> Result<Report, Refusal> {
-        let (shared, origin) = (&self.shared, &spec.origin);
+        let (can_save, shared, origin) = (self.can_save(), &self.shared, &spec.origin);
         if self.inbox.has(&origin.uuid) {
             return Err(Refusal::Duplicate);
         } else if shared.boxes.load(Relaxed) >= shared.options.max_boxes {
             return Err(Refusal::Full);
-        } else if shared.is_journal_failing() {
+        } else if !can_save {
             return Err(Refusal::JournalFailing);
         }
         let mut life = Life::begin(&mut self.sandbox, &source.program, origin, shared.limits())

@@ -41,16 +41,30 @@ impl Shard {
         });
     }
 
-    /// Writes some more boxes into the journal's latest generation, if it lacks any.
-    pub(super) fn rewrite_some(&mut self) {
-        let Some(journal) = self.shared.journal.clone() else { return };
-        if self.outbox.generation != journal.generation() {
+    /// Whether a change that is made now can be saved.
+    pub(super) fn can_save(&mut self) -> bool {
+        let is_sound = !self.shared.is_journal_failing();
+        // A journal that has just been mended takes nothing from a shard that has not noticed.
+        self.notice_generation();
+        is_sound
+    }
+
+    fn notice_generation(&mut self) {
+        if let Some(generation) = self.shared.journal.as_ref().map(|journal| journal.generation())
+            && generation != self.outbox.generation
+        {
             self.outbox.flush();
-            self.outbox.generation = journal.generation();
+            self.outbox.generation = generation;
             self.written_scripts.clear();
             let mut all = self.world.query_filtered::<Entity, With<Installed>>();
             self.unwritten = Some(all.iter(&self.world).collect());
         }
+    }
+
+    /// Writes some more boxes into the journal's latest generation, if it lacks any.
+    pub(super) fn rewrite_some(&mut self) {
+        self.notice_generation();
+        let Some(journal) = self.shared.journal.clone() else { return };
         let Some(mut unwritten) = self.unwritten.take() else { return };
         let until = self.now() + SLICE / 2;
         while let Some(entity) = unwritten.pop() {

@@ -106,6 +106,7 @@ fn a_stalled_game_server_has_a_bounded_queue_and_holds_up_no_other() {
     let (stalled, healthy) = (Game::answering(""), Game::start());
     let bulky = "load = {('x'):rep(1e6)} function box() return 'load', load end";
     server.create(boxed(&stalled, "bulky", 0.001, bulky));
+    (1..=70).step_by(10).for_each(|posts| server.await_stat("box_request", posts));
     server.await_stat("box_request_error", 1);
     assert!(server.stat("posts_waiting_bytes") < 66 << 20);
     assert_eq!(stalled.await_posts(2).len(), 2);
