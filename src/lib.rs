@@ -33,6 +33,7 @@ use std::process::ExitCode;
 #[doc(hidden)]
 pub use testing::CargoTest;
 pub use tickwright_battle as battle;
+#[cfg(feature = "bots")]
 pub use tickwright_bots as bots;
 pub use tickwright_core::*;
 pub use tickwright_corewar as corewar;
@@ -44,18 +45,21 @@ const FRONT_ENDS: &[play::FrontEnd] = &[stratego_commands::FRONT_END, quest_comm
 
 /// The games that ship with tickwright.
 pub fn built_in_games() -> Games {
-    Games::new()
+    let games = Games::new()
         .with::<battle::Battle>()
         .with::<corewar::CoreWar>()
         .with::<stratego::Stratego>()
-        .with::<quest::Quest>()
-        .with::<bots::BoxGame>()
+        .with::<quest::Quest>();
+    #[cfg(feature = "bots")]
+    let games = games.with::<bots::BoxGame>();
+    games
 }
 
 /// Runs the command that the process's arguments name, on these games. The exit status is 0 when it
 /// is done, 1 when a check failed, and 2 for bad input or usage.
 pub fn main(games: Games) -> ExitCode {
     stratego_commands::host_outside_players();
+    #[cfg(feature = "lua")]
     battle::Battle::set_host(tickwright_lua::battle_host);
     corewar_commands::pmars::main_if_invoked().unwrap_or_else(|| commands::main(&games).into())
 }

@@ -71,6 +71,7 @@ enum Command {
     Find(find::Find),
     Shrink(shrink::Shrink),
     Audit(audit::Audit),
+    #[cfg(feature = "bots")]
     Bots(tickwright_bots::Bots),
     Corewar(corewar_commands::Corewar),
     Pmars(corewar_commands::pmars::Pmars),
@@ -98,6 +99,7 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::Find(command) => command.execute(games, console),
         Command::Shrink(command) => command.execute(games, console),
         Command::Audit(command) => command.execute(games, console),
+        #[cfg(feature = "bots")]
         Command::Bots(command) => (command.execute(json).map_err(Failure::from))
             .map(|passed| if passed { Status::Done } else { Status::CheckFailed }),
         Command::Corewar(command) => command.execute(console),

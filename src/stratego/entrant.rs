@@ -8,6 +8,7 @@ use std::{
 };
 
 use tickwright_core::{Problem, Result};
+#[cfg(feature = "lua")]
 use tickwright_lua::LuaFile;
 use tickwright_stratego::{OutsidePlayer, Player, Rules, players};
 
@@ -26,6 +27,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(2);
 pub(super) enum Entrant {
     BuiltIn(String),
     Human,
+    #[cfg(feature = "lua")]
     Lua(LuaFile),
     Plugin(PathBuf),
     Ucc(Vec<String>),
@@ -74,6 +76,9 @@ impl Entrant {
             _ if spec == "human" => Ok(Self::Human),
             Some(("plugin", file)) => find_plugin(file, folder).map(Self::Plugin),
             Some(("ucc", command)) => find_command(command, folder).map(Self::Ucc),
+            #[cfg(not(feature = "lua"))]
+            Some(("lua", _)) => Err("this program was built without the feature `lua`".to_owned()),
+            #[cfg(feature = "lua")]
             Some(("lua", file)) => return LuaFile::for_stratego(&folder.join(file)).map(Self::Lua),
             _ if folder.join(spec).is_file() && players::built_in(spec, 0).is_err() => {
                 Err(match spec.to_ascii_lowercase().ends_with(".lua") {
@@ -92,6 +97,7 @@ impl Entrant {
         match self {
             Self::BuiltIn(spec) => players::built_in(spec, seating.seed),
             Self::Human => Ok(Box::new(Human::sit_down(seating.seed)?)),
+            #[cfg(feature = "lua")]
             Self::Lua(file) => file.play_stratego(seating.seed),
             #[cfg(unix)]
             Self::Plugin(file) => super::outside::start_plugin(file, seating),
