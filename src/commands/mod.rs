@@ -73,6 +73,8 @@ enum Command {
     Audit(audit::Audit),
     #[cfg(feature = "bots")]
     Bots(tickwright_bots::Bots),
+    #[cfg(feature = "compendium")]
+    Compendium(tickwright_compendium::CompendiumCommand),
     Corewar(corewar_commands::Corewar),
     Pmars(corewar_commands::pmars::Pmars),
     Quest(crate::quest_commands::Quest),
@@ -102,6 +104,10 @@ pub(crate) fn main(games: &Games) -> Status {
         #[cfg(feature = "bots")]
         Command::Bots(command) => (command.execute(json).map_err(Failure::from))
             .map(|passed| if passed { Status::Done } else { Status::CheckFailed }),
+        #[cfg(feature = "compendium")]
+        Command::Compendium(command) => {
+            command.execute(games, json).map(|()| Status::Done).map_err(Failure::from)
+        }
         Command::Corewar(command) => command.execute(console),
         Command::Pmars(command) => command.execute(json),
         Command::Quest(command) => command.execute(games, console),

@@ -1,1 +1,14 @@
 //! A Pathfinder compendium: crawl the bestiary, search the spells, and fight real encounters.
+//! docs/compendium.md is the manual.
+//!
+//! Pages and JSON files become the records of `model`, which `store` keeps in a data folder together
+//! with whatever is worked out from them once.
+
+#![allow(dead_code, reason = "its users are still being written")]
+
+mod cli;
+mod model;
+mod names;
+mod store;
+
+pub use cli::CompendiumCommand;

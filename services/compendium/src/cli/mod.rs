@@ -1,0 +1,66 @@
+//! The command line.
+
+mod monster;
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use clap::{Args, Subcommand};
+use tickwright_core::{Games, Result};
+
+use crate::store::Store;
+
+/// Pathfinder spells and monsters: crawl them, search them, and set them against each other
+#[derive(Args)]
+pub struct CompendiumCommand {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Monster(monster::Show),
+}
+
+impl CompendiumCommand {
+    /// Runs the command, printing its results as JSON if `json` is set.
+    pub fn execute(self, _games: &Games, json: bool) -> Result<()> {
+        match self.command {
+            Command::Monster(command) => command.execute(json),
+        }
+    }
+}
+
+/// The option of the commands that read a compendium.
+#[derive(Args)]
+pub(crate) struct Data {
+    /// The folder that `crawl` or `import` wrote [default: a small built-in sample]
+    #[arg(long = "data", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+}
+
+impl Data {
+    pub(crate) fn open(&self) -> Result<Store> {
+        Store::open(self.folder.as_deref())
+    }
+}
+
+/// Prints one line of a result. A closed pipe is no fault.
+pub(crate) fn say(line: impl Display) {
+    let _ = writeln!(io::stdout(), "{}", printable(line));
+}
+
+/// Prints a message.
+pub(crate) fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+/// Crawled pages write parts of these lines, and must not steer the terminal.
+pub(crate) fn printable(line: impl Display) -> String {
+    let is_command =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    line.to_string().replace(is_command, "\u{fffd}")
+}

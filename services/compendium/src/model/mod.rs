@@ -1,0 +1,59 @@
+//! What a compendium holds. These types are also its stored format: a field may be added, with a
+//! default, but none may be renamed or given another meaning.
+
+mod attack;
+mod magic;
+mod spell;
+mod stat_block;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::{attack::*, magic::*, spell::*, stat_block::*};
+use crate::names;
+
+/// All spells and monsters, each once.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Compendium {
+    /// In byte order of `name`.
+    pub spells: Vec<Spell>,
+    /// In order of [`names::key`] of `name`. No two have the same key.
+    pub monsters: Vec<Monster>,
+}
+
+impl Compendium {
+    /// The monster that goes by this name, in any letter case. Its own name counts first, then its
+    /// aliases, then the same words in another order (`dire badger` for `Badger, Dire`).
+    pub(crate) fn monster(&self, name: &str) -> Option<&Monster> {
+        let (key, words) = (names::key(name), names::words(name));
+        let find = |fits: &dyn Fn(&Monster) -> bool| {
+            let fitting = self.monsters.iter().filter(|monster| fits(monster));
+            fitting.min_by_key(|monster| monster.stats.is_none())
+        };
+        find(&|monster| names::key(&monster.name) == key)
+            .or_else(|| find(&|monster| monster.aliases.iter().any(|a| names::key(a) == key)))
+            .or_else(|| find(&|monster| monster.all_names().any(|n| names::words(n) == words)))
+    }
+}
+
+/// A creature, from a stat block or from a record of monsters.json.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Monster {
+    /// The stat block's title without its challenge rating.
+    pub name: String,
+    /// Its other names: the page's heading (`Angel, Solar`), or `Barbazu` of `Bearded Devil (Barbazu)`.
+    pub aliases: Vec<String>,
+    /// Its page: http or https, or none.
+    pub url: Option<String>,
+    /// Its spells and spell-like abilities, each once. In a [`Compendium`], one that is among the
+    /// spells is given as exactly that [`Spell::name`].
+    pub spells: Vec<String>,
+    /// None for a record of monsters.json.
+    pub stats: Option<Box<StatBlock>>,
+}
+
+impl Monster {
+    pub(crate) fn all_names(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.name).chain(&self.aliases)
+    }
+}

@@ -1,0 +1,26 @@
+//! Spells.
+
+use serde::{Deserialize, Serialize};
+
+/// A spell. A line that it lacks is empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Spell {
+    /// As spells.json has it: `cure light wounds mass`, `bear s endurance`.
+    pub name: String,
+    /// As people write it: `Cure Light Wounds, Mass`, `Bear's Endurance`.
+    pub title: String,
+    /// Its page: http or https, or none.
+    pub url: Option<String>,
+    /// As printed: `conjuration (creation) [acid]`.
+    pub school: String,
+    /// As printed: `sorcerer/wizard 2, magus 2`.
+    pub level: String,
+    /// Among `V`, `S`, `M`, `F`, `DF`, `M_DF`, `F_DF` and `AF`.
+    pub components: Vec<String>,
+    /// The other lines in order, as label and text: `Casting Time`, `Range`, `Targets`, `Effect`,
+    /// `Area`, `Duration`, `Saving Throw`, `Spell Resistance`, and any other that it has.
+    pub details: Vec<(String, String)>,
+    /// Plain text, a paragraph to a line.
+    pub description: String,
+}
