@@ -96,6 +96,8 @@ pub(crate) struct Players<G: Game> {
     started: BTreeMap<Seat, Box<dyn Controller<G>>>,
     /// Seated by the host program, in place of the scenario's.
     pub(crate) guests: BTreeMap<Seat, Box<dyn Controller<G>>>,
+    /// Decided by the host program, in place of any controller's next answer.
+    pub(crate) given: Vec<(Seat, G::Input)>,
 }
 
 impl<G: Game> Players<G> {
@@ -108,10 +110,14 @@ impl<G: Game> Players<G> {
             is_asking: false,
             started: BTreeMap::new(),
             guests: BTreeMap::new(),
+            given: Vec::new(),
         }
     }
 
     fn ask(&mut self, world: &World, seat: Seat) -> Result<Option<G::Input>> {
+        if let Some(position) = self.given.iter().position(|(given, _)| *given == seat) {
+            return Ok(Some(self.given.swap_remove(position).1));
+        }
         self.is_asking = true;
         let answer = self.consult(world, seat);
         self.is_asking = false;
@@ -143,6 +149,7 @@ impl<G: Game> AnyPlayers for Players<G> {
     fn restart(&mut self, seed: u64) {
         (self.seed, self.is_asking) = (seed, false);
         self.decided.clear();
+        self.given.clear();
         self.started.clear();
     }
 

@@ -173,6 +173,13 @@ impl Games {
         self.build(source.clone(), &source.name, overrides, Disk::NamedIn(overrides))
     }
 
+    /// Loads a scenario that was read on another machine, as if its file lay in `folder`. Its data
+    /// files come with it. Unlike [`reload`](Self::reload) this starts the players that it names,
+    /// so the source must be trusted.
+    pub fn unpack(&self, source: &Source, folder: &Path, overrides: &[&str]) -> Result<Scenario> {
+        self.build(source.clone(), &source.name, overrides, Disk::Under(folder))
+    }
+
     fn build(
         &self,
         mut source: Source,

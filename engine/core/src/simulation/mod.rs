@@ -197,19 +197,31 @@ impl Simulation {
         seat: Seat,
         controller: impl Controller<G> + 'static,
     ) -> Result<()> {
+        self.players_of::<G>()?.guests.insert(seat, Box::new(controller));
+        Ok(())
+    }
+
+    /// Answers for a seat the next time that it is asked, so that no view is made and no controller
+    /// consulted. The input is checked when it is played. Fails if `G` is another game.
+    pub fn give<G: Game>(&mut self, seat: Seat, input: G::Input) -> Result<()> {
+        let given = &mut self.players_of::<G>()?.given;
+        given.retain(|(earlier, _)| *earlier != seat);
+        given.push((seat, input));
+        Ok(())
+    }
+
+    fn players_of<G: Game>(&mut self) -> Result<&mut Players<G>> {
         let players = self
             .players
             .as_deref_mut()
             .and_then(|players| (players as &mut dyn Any).downcast_mut());
-        let players: &mut Players<G> = players.ok_or_else(|| {
+        players.ok_or_else(|| {
             Error::bad_input(format!(
                 "a {} player cannot join this {} scenario",
                 G::NAME,
                 self.scenario.game_name()
             ))
-        })?;
-        players.guests.insert(seat, Box::new(controller));
-        Ok(())
+        })
     }
 
     /// The seats from which the next tick needs an input each.
