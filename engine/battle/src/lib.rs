@@ -44,7 +44,9 @@ use tickwright_core::{
     prelude::*,
 };
 
-pub use crate::orders::{Host, MonsterView, Order, Orders, Starter, UnitView, View, WeaponView};
+pub use crate::orders::{
+    Host, MonsterView, Order, Orders, Standing, Starter, UnitView, View, WeaponView,
+};
 
 /// The game `Battle(...)`: register it with [`Games::with`].
 #[derive(Debug)]

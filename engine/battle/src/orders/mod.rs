@@ -1,5 +1,6 @@
 //! Teams with a player, who may give each unit an order in place of the stock rule.
 
+mod agents;
 mod notation;
 mod view;
 
@@ -8,6 +9,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+pub use agents::Standing;
 pub use notation::{Order, Orders};
 use tickwright_core::{Error, Result, prelude::*};
 pub(crate) use view::view;
@@ -36,6 +38,7 @@ pub(crate) static HOST: OnceLock<Host> = OnceLock::new();
 /// A team's `player`.
 pub(crate) struct Player {
     pub(crate) team: u32,
+    spec: String,
     /// A replay has none, and needs none.
     pub(crate) starter: Result<Starter>,
 }
@@ -50,13 +53,16 @@ impl Player {
     pub(crate) fn find(team: u32, spec: &str, loader: &mut Loader) -> Self {
         let refuse = |why| Err(Error::from(Problem::new(format!("`{spec}` cannot play: {why}"))));
         let starter = match (loader.folder(), HOST.get()) {
+            _ if spec.eq_ignore_ascii_case(Battle::AGENT) => {
+                refuse("its orders come from a Python environment or from inputs")
+            }
             (Some(folder), Some(host)) => host(spec, folder).inspect_err(|error| {
                 loader.report(&format!("teams.{team}.player"), Problem::new(error.to_string()));
             }),
             (None, _) => refuse("only a scenario file starts players, never a replay"),
             (_, None) => refuse("this program hosts no players"),
         };
-        Self { team, starter }
+        Self { team, spec: spec.to_owned(), starter }
     }
 }
 
@@ -81,9 +87,11 @@ pub(crate) fn check(
     team: u32,
     orders: &Orders,
 ) -> Result<(), String> {
+    let ledger = world.resource::<Ledger>();
     let monster = |id: Id| {
-        let entity = world.resource::<Ledger>().entity(id);
-        entity.and_then(|entity| world.get::<Monster>(entity)).ok_or(format!("#{id} is not alive"))
+        let entity = ledger.entity(id);
+        let monster = entity.and_then(|entity| world.get::<Monster>(entity));
+        monster.ok_or_else(|| format!("#{id} is not alive"))
     };
     let at = |monster: &Monster| [monster.x, monster.y, monster.z];
     for &(id, order) in orders.given()? {

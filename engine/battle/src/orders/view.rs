@@ -82,7 +82,7 @@ pub(crate) fn view(battle: &Battle, world: &World, own_team: u32) -> View {
     View { team: battle.teams[own_team as usize].clone(), units, enemies, monsters }
 }
 
-fn monster(species: &Species) -> MonsterView {
+pub(super) fn monster(species: &Species) -> MonsterView {
     let weapon = |weapon: &Option<Weapon>, radius_squared: u64| {
         weapon.as_ref().map(|weapon| WeaponView {
             reach: radius_squared.isqrt(),

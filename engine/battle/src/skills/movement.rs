@@ -19,7 +19,7 @@ pub(crate) fn approach(mut action: Action<Effect>, unit: &Unit, species: &Specie
 
 /// The change of x and y. It never passes the target, so positions stay in range.
 #[inline]
-fn step(from: Point, to: Point, speed: i32) -> [i32; 2] {
+pub(crate) fn step(from: Point, to: Point, speed: i32) -> [i32; 2] {
     let offset = [0, 1].map(|axis| i64::from(to[axis]) - i64::from(from[axis]));
     let distance = distance_rounded_up(offset);
     let feet = i64::from(speed).min(distance - STOP_SHORT_FEET);
