@@ -16,6 +16,8 @@ mod commands;
 mod console;
 #[path = "corewar/mod.rs"]
 mod corewar_commands;
+#[doc(hidden)]
+pub mod embedding;
 mod evidence;
 mod failure;
 mod files;

@@ -50,14 +50,7 @@ impl ScenarioFile {
     }
 
     pub(crate) fn load(&self, games: &Games) -> Result<Scenario> {
-        if tickwright_core::Replay::recognises(&self.path) {
-            let help = "replays are read by `verify`, `inspect`, `why` and `view`".to_owned();
-            return Err(Problem::new("this is a replay, not a scenario")
-                .in_file(self.path.display())
-                .with_help(help)
-                .into());
-        }
-        games.load(&self.path, &self.overrides.list())
+        crate::embedding::load(games, &self.path, &self.overrides.list())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Core War's own commands: `corewar`, `corewar hill`, `corewar score` and `pmars`.
 
 mod battle;
-mod hill;
+pub(crate) mod hill;
 mod lineup;
 pub(crate) mod pmars;
 mod recording;

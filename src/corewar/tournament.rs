@@ -116,7 +116,7 @@ impl Tournament<'_> {
         Ok(played.map_err(problem)?)
     }
 
-    fn play_rounds(
+    pub(super) fn play_rounds(
         &self,
         mut mars: Mars,
         rounds: Range<u32>,
@@ -140,7 +140,7 @@ impl Tournament<'_> {
 }
 
 /// One warrior's rounds, in one match or many.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Record {
     pub(super) wins: u64,
     pub(super) ties: u64,
@@ -158,6 +158,11 @@ impl Record {
             losses: results.deaths(warrior),
             points: survivals.iter().zip(points).map(|(&rounds, each)| rounds as i64 * each).sum(),
         }
+    }
+
+    /// One for each seat; `points` has as many entries.
+    pub(super) fn of_each(results: &Results, points: &[i64]) -> Vec<Self> {
+        (0..points.len()).map(|seat| Self::of(results, seat, points)).collect()
     }
 
     pub(super) fn add(&mut self, other: Self) {

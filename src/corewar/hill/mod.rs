@@ -1,5 +1,7 @@
 //! `corewar hill`: every warrior of a folder against every other.
 
+mod spread;
+
 use std::{
     cmp::Reverse,
     fs::File,
@@ -11,6 +13,7 @@ use serde_json::{Value, json};
 use tickwright_core::{Problem, Result};
 use tickwright_corewar::assembler::Context;
 
+pub use self::spread::{HillPiece, HillWork, SpreadHill};
 use super::{
     heading, points,
     sources::{Field, files_in},
@@ -55,22 +58,40 @@ struct Table {
     order: Vec<usize>,
 }
 
+/// A hill whose warriors and output file have been checked.
+struct Entry {
+    field: Field,
+    csv: Option<(Draft, File)>,
+}
+
 impl Hill {
     pub(super) fn execute(&self, console: &mut Console) -> Fallible {
         let tournament = self.series.tournament()?;
+        let mut entry = self.enter(&tournament)?;
+        let records = self.play(&tournament, &entry.field)?;
+        let table = self.conclude(&mut entry, &records)?;
+        self.print(&tournament, &entry.field, &table, console)
+    }
+
+    fn enter(&self, tournament: &Tournament) -> Result<Entry> {
         let files = files_in(&self.folder)?;
-        let field = self.field(&files, &tournament)?;
+        let field = self.field(&files, tournament)?;
         let inputs: Vec<&Path> = files.iter().map(PathBuf::as_path).collect();
         let csv = self.csv.as_deref().map(|path| Draft::create(path, &inputs)).transpose()?;
-        let table = self.play(&tournament, &field)?;
-        if let Some(((draft, file), path)) = csv.zip(self.csv.as_deref()) {
-            table.write_csv(&field, file, path)?;
-            draft.publish()?;
-        }
+        Ok(Entry { field, csv })
+    }
+
+    fn print(
+        &self,
+        tournament: &Tournament,
+        field: &Field,
+        table: &Table,
+        console: &mut Console,
+    ) -> Fallible {
         if console.json {
-            return console.json_line(&self.json(&tournament, &field, &table));
+            return console.json_line(&self.json(tournament, field, table));
         }
-        table.print(&field, console)?;
+        table.print(field, console)?;
         console.flush()?;
         let flags = tournament.pmars_flags();
         console::note(format!(
@@ -113,24 +134,33 @@ impl Hill {
         Ok(field)
     }
 
-    fn play(&self, tournament: &Tournament, field: &Field) -> Result<Table> {
-        let count = field.entrants.len();
-        let (seatings, mut pairs): (Vec<Vec<usize>>, _) = if self.is_melee() {
-            (vec![(0..count).collect()], Vec::new())
-        } else {
-            let duels = (0..count)
-                .flat_map(|first| (first + 1..count).map(move |second| vec![first, second]));
-            (duels.collect(), vec![vec![None; count]; count])
-        };
+    /// Who meets in each match.
+    fn seatings(&self, count: usize) -> Vec<Vec<usize>> {
+        if self.is_melee() {
+            return vec![(0..count).collect()];
+        }
+        let duels = |first| (first + 1..count).map(move |second| vec![first, second]);
+        (0..count).flat_map(duels).collect()
+    }
+
+    /// Each seat's record in each match.
+    fn play(&self, tournament: &Tournament, field: &Field) -> Result<Vec<Vec<Record>>> {
+        let seatings = self.seatings(field.entrants.len());
         let warrior = |&index: &usize| &field.entrants[index].assembly.warrior;
         let matches: Vec<Vec<_>> =
             seatings.iter().map(|seats| seats.iter().map(warrior).collect()).collect();
         let points = points(self.series.rules.formula(), seatings[0].len())?;
+        let results = tournament.play(&matches, |_, _| ())?;
+        Ok(results.iter().map(|results| Record::of_each(results, &points)).collect())
+    }
 
+    /// Ranks the warriors, and writes the CSV file.
+    fn conclude(&self, entry: &mut Entry, records: &[Vec<Record>]) -> Result<Table> {
+        let count = entry.field.entrants.len();
+        let mut pairs = if self.is_melee() { Vec::new() } else { vec![vec![None; count]; count] };
         let mut totals = vec![Record::default(); count];
-        for (seats, results) in seatings.iter().zip(tournament.play(&matches, |_, _| ())?) {
-            for (seat, &warrior) in seats.iter().enumerate() {
-                let record = Record::of(&results, seat, &points);
+        for (seats, records) in self.seatings(count).iter().zip(records) {
+            for (seat, (&warrior, &record)) in seats.iter().zip(records).enumerate() {
                 totals[warrior].add(record);
                 if let Some(row) = pairs.get_mut(warrior) {
                     row[seats[1 - seat]] = Some(record);
@@ -139,7 +169,12 @@ impl Hill {
         }
         let mut order: Vec<usize> = (0..count).collect();
         order.sort_by_key(|&warrior| Reverse((totals[warrior].points, totals[warrior].wins)));
-        Ok(Table { names: field.names(), totals, pairs, order })
+        let table = Table { names: entry.field.names(), totals, pairs, order };
+        if let Some(((draft, file), path)) = entry.csv.take().zip(self.csv.as_deref()) {
+            table.write_csv(&entry.field, file, path)?;
+            draft.publish()?;
+        }
+        Ok(table)
     }
 
     fn json(&self, tournament: &Tournament, field: &Field, table: &Table) -> Value {
