@@ -1,0 +1,65 @@
+//! The engine's errors as Python's exceptions.
+
+use pyo3::prelude::*;
+use tickwright::{Error, ErrorKind, Problem};
+
+/// Whatever a call can raise.
+pub(crate) enum Raised {
+    Engine(Error),
+    Python(PyErr),
+}
+
+pub(crate) type Raising<T = ()> = Result<T, Raised>;
+
+pub(crate) fn bad_input(message: impl Into<String>) -> Raised {
+    Problem::new(message).into()
+}
+
+pub(crate) fn illegal(message: impl Into<String>) -> Raised {
+    Error::new(ErrorKind::IllegalInput, message).into()
+}
+
+impl From<Error> for Raised {
+    fn from(error: Error) -> Self {
+        Self::Engine(error)
+    }
+}
+
+impl From<Problem> for Raised {
+    fn from(problem: Problem) -> Self {
+        Self::Engine(problem.into())
+    }
+}
+
+impl From<PyErr> for Raised {
+    fn from(error: PyErr) -> Self {
+        Self::Python(error)
+    }
+}
+
+impl From<Raised> for PyErr {
+    fn from(raised: Raised) -> Self {
+        match raised {
+            Raised::Python(error) => error,
+            Raised::Engine(error) => Python::attach(|py| {
+                exception(py, &error).map_or_else(|error| error, Self::from_value)
+            }),
+        }
+    }
+}
+
+fn exception<'py>(py: Python<'py>, error: &Error) -> PyResult<Bound<'py, PyAny>> {
+    let class = match error.kind() {
+        ErrorKind::BadInput | ErrorKind::NoPlayer => "BadInput",
+        ErrorKind::IllegalInput => "IllegalInput",
+        _ => "Error",
+    };
+    let module = py.import("tickwright._errors")?;
+    let describe = |problem: &Problem| {
+        let (line, column) = problem.place.as_ref().map(|place| (place.line, place.column)).unzip();
+        let (file, help) = (problem.file.as_deref(), problem.help.as_deref());
+        module.call_method1("Problem", (&problem.message, help, file, line, column))
+    };
+    let problems = error.problems().iter().map(describe).collect::<PyResult<Vec<_>>>()?;
+    module.call_method1(class, (error.to_string(), problems))
+}
