@@ -7,8 +7,12 @@
 #![allow(dead_code, reason = "its users are still being written")]
 
 mod cli;
+mod crawl;
+mod import;
 mod model;
 mod names;
+mod read;
+mod report;
 mod store;
 
 pub use cli::CompendiumCommand;

@@ -14,3 +14,59 @@ pub(crate) fn words(name: &str) -> String {
     words.sort_unstable();
     words.join(" ")
 }
+
+/// Refuses what cannot be a name.
+pub(crate) fn check(name: &str) -> Result<(), String> {
+    const CHARACTERS_MAX: usize = 200;
+    if name.chars().nth(CHARACTERS_MAX).is_some() {
+        Err(format!("the name is longer than {CHARACTERS_MAX} characters"))
+    } else if !name.contains(char::is_alphanumeric) {
+        Err("it has no name".into())
+    } else {
+        Ok(())
+    }
+}
+
+const QUALIFIERS: [&str; 4] = ["greater", "lesser", "mass", "communal"];
+
+/// A spell's name as spells.json writes it: `Mass Bear's Endurance` is `bear s endurance mass`.
+pub(crate) fn spell(name: &str) -> String {
+    let name = name.to_lowercase().replace(['\'', '’', '/', ','], " ");
+    let mut words: Vec<&str> = name.split_whitespace().collect();
+    let qualifiers = words.iter().take_while(|word| QUALIFIERS.contains(word)).count();
+    words.rotate_left(qualifiers);
+    words.join(" ")
+}
+
+/// A title for a name that [`spell`] gave: `Bear's Endurance, Mass`.
+pub(crate) fn title_of_spell(name: &str) -> String {
+    const SMALL: [&str; 12] =
+        ["a", "and", "against", "for", "from", "in", "into", "of", "on", "the", "to", "with"];
+    let mut title = String::new();
+    let words: Vec<&str> = name.split(' ').collect();
+    for (position, &word) in words.iter().enumerate() {
+        let is_last = position + 1 == words.len();
+        match word {
+            _ if position == 0 => {}
+            // An apostrophe was here.
+            "s" | "" => {
+                title.extend(["'", word]);
+                continue;
+            }
+            _ if is_last && QUALIFIERS.contains(&word) => title.push_str(", "),
+            _ => title.push(' '),
+        }
+        let is_numeral = is_last && word.chars().all(|letter| "ivx".contains(letter));
+        let is_small = position > 0 && SMALL.contains(&word);
+        let capitals = if is_numeral { word.len() } else { usize::from(!is_small) };
+        title.extend(word.chars().take(capitals).flat_map(char::to_uppercase));
+        title.extend(word.chars().skip(capitals));
+    }
+    title
+}
+
+/// The names in their order, without repeats.
+pub(crate) fn each_once(names: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut seen = std::collections::BTreeSet::new();
+    names.into_iter().filter(|name| seen.insert(name.clone())).collect()
+}

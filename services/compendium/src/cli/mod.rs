@@ -1,5 +1,6 @@
 //! The command line.
 
+mod gather;
 mod monster;
 
 use std::{
@@ -22,6 +23,8 @@ pub struct CompendiumCommand {
 
 #[derive(Subcommand)]
 enum Command {
+    Crawl(gather::Crawl),
+    Import(gather::Import),
     Monster(monster::Show),
 }
 
@@ -29,6 +32,8 @@ impl CompendiumCommand {
     /// Runs the command, printing its results as JSON if `json` is set.
     pub fn execute(self, _games: &Games, json: bool) -> Result<()> {
         match self.command {
+            Command::Crawl(command) => command.execute(json),
+            Command::Import(command) => command.execute(json),
             Command::Monster(command) => command.execute(json),
         }
     }

@@ -63,7 +63,7 @@ pub(crate) struct Attack {
     pub count: u32,
     /// The weapon's own: 5 for `+5 dancing greatsword`.
     pub enhancement: u32,
-    /// One for each iterative attack. None for a swarm, which always hits.
+    /// One for each iterative attack. None for a swarm, which always hits, and for a misprint.
     pub bonuses: Vec<i32>,
     /// Whether it is made against touch armour class.
     pub touch: bool,
@@ -95,7 +95,11 @@ pub(crate) struct Rider {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Breath {
+    /// In lower case: `breath weapon`, `fireball breath`.
+    pub name: String,
     pub area: Option<Area>,
+    /// How far away the centre of a burst may be. None for one around the creature.
+    pub range: Option<u32>,
     /// Hit point damage. None for a gas that puts to sleep, say.
     pub damage: Option<Dice>,
     /// In lower case: `fire`, `acid`, `negative energy`, `piercing`.

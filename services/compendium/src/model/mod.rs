@@ -29,7 +29,8 @@ impl Compendium {
             let fitting = self.monsters.iter().filter(|monster| fits(monster));
             fitting.min_by_key(|monster| monster.stats.is_none())
         };
-        find(&|monster| names::key(&monster.name) == key)
+        let own = self.monsters.binary_search_by_key(&key, |monster| names::key(&monster.name));
+        (own.ok().map(|position| &self.monsters[position]))
             .or_else(|| find(&|monster| monster.aliases.iter().any(|a| names::key(a) == key)))
             .or_else(|| find(&|monster| monster.all_names().any(|n| names::words(n) == words)))
     }
@@ -56,4 +57,17 @@ impl Monster {
     pub(crate) fn all_names(&self) -> impl Iterator<Item = &String> {
         std::iter::once(&self.name).chain(&self.aliases)
     }
+
+    pub(crate) fn add_alias(&mut self, alias: &str) {
+        let is_new = self.all_names().all(|name| names::key(name) != names::key(alias));
+        if is_new && names::check(alias).is_ok() {
+            self.aliases.push(alias.to_owned());
+        }
+    }
+}
+
+/// The address if it is fit for a link, which only http and https are.
+pub(crate) fn web_address(text: &str) -> Option<String> {
+    let url = url::Url::parse(text).ok()?;
+    matches!(url.scheme(), "http" | "https").then(|| url.into())
 }

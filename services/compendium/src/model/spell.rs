@@ -24,3 +24,12 @@ pub(crate) struct Spell {
     /// Plain text, a paragraph to a line.
     pub description: String,
 }
+
+impl Spell {
+    /// The component that is printed as `V`, `M/DF` and so on.
+    pub(crate) fn component(printed: &str) -> Option<&'static str> {
+        let name = printed.trim().to_uppercase().replace('/', "_");
+        let name = name.strip_prefix("DF_").map_or(name.clone(), |other| format!("{other}_DF"));
+        ["V", "S", "M", "F", "DF", "M_DF", "F_DF", "AF"].into_iter().find(|known| *known == name)
+    }
+}

@@ -1,0 +1,274 @@
+//! HTML as a list of lines.
+//!
+//! No tree is built. So the time is linear however deep the nesting, and a tag that is never closed
+//! spoils its own paragraph and no other.
+
+use std::{convert::Infallible, mem, ops::Range};
+
+use html5gum::{
+    Error, Span, Tokenizer,
+    emitters::callback::{CallbackEmitter, CallbackEvent},
+};
+
+use super::{Links, stat_block::is_section_name};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// `h1` to `h6`.
+    Heading(u8),
+    /// The class `stat-block-title`.
+    Title,
+    /// Any other class that starts with `stat-block`.
+    Stat,
+    /// A table's row or caption.
+    Row,
+    /// Where the site's own small print starts. It has no text.
+    Footer,
+    #[default]
+    Plain,
+}
+
+/// A paragraph, or its part up to a line break, with single blanks and without superscripts.
+#[derive(Debug, Default)]
+pub(super) struct Line {
+    pub kind: Kind,
+    pub text: String,
+    pub id: Option<String>,
+    /// Whether a line break, and not a new paragraph, came before it.
+    pub follows_break: bool,
+    /// Whether it opens with a superscript, as a footnote does.
+    pub is_footnote: bool,
+    /// In order, and apart.
+    bold: Vec<Range<usize>>,
+    /// Where each link starts, and its target.
+    pub links: Vec<(usize, String)>,
+}
+
+impl Line {
+    pub(super) fn opens_block(&self) -> bool {
+        match self.kind {
+            Kind::Heading(_) => !is_section_name(&self.text),
+            Kind::Title => !self.follows_break,
+            Kind::Footer => true,
+            _ => false,
+        }
+    }
+
+    pub(super) fn is_bold(&self, at: usize) -> bool {
+        let run = self.bold.partition_point(|run| run.end <= at);
+        self.bold.get(run).is_some_and(|run| run.contains(&at))
+    }
+
+    /// The bold words that it opens with, and the rest.
+    pub(super) fn bold_opening(&self) -> Option<(&str, &str)> {
+        let (opening, rest) = self.text.split_at(self.bold.first().filter(|b| b.start == 0)?.end);
+        Some((opening.trim_end_matches([' ', ':']), rest.trim_start_matches([' ', ':'])))
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Document {
+    pub lines: Vec<Line>,
+    pub links: Links,
+    pub is_cut_short: bool,
+    charset: Option<String>,
+}
+
+/// The encoding that a `meta` element near the start names.
+pub(super) fn declared_charset(bytes: &[u8]) -> Option<String> {
+    let charset = flatten(&String::from_utf8_lossy(&bytes[..bytes.len().min(1024)])).charset?;
+    // What could be read as ASCII is not UTF-16, whatever it says.
+    (!charset.starts_with("utf-16")).then_some(charset)
+}
+
+pub(super) fn flatten(html: &str) -> Document {
+    let mut flattener = Flattener::default();
+    let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| {
+        flattener.take(&event);
+        None::<Infallible>
+    });
+    emitter.naively_switch_states(true);
+    Tokenizer::new_with_emitter(html, emitter).for_each(drop);
+    flattener.end_paragraph();
+    flattener.document
+}
+
+#[derive(Default)]
+struct Flattener {
+    document: Document,
+    line: Line,
+    /// The start tag that is being read.
+    tag: Vec<u8>,
+    attribute: Vec<u8>,
+    class: String,
+    id: Option<String>,
+    href: Option<String>,
+    is_bold: bool,
+    is_superscript: bool,
+    is_hidden: bool,
+    is_in_row: bool,
+    owes_blank: bool,
+}
+
+impl Flattener {
+    fn take(&mut self, event: &CallbackEvent) {
+        match *event {
+            CallbackEvent::OpenStartTag { name } => {
+                name.clone_into(&mut self.tag);
+                (self.class, self.id, self.href) = Default::default();
+            }
+            CallbackEvent::AttributeName { name } => name.clone_into(&mut self.attribute),
+            CallbackEvent::AttributeValue { value } => {
+                self.take_attribute(String::from_utf8_lossy(value).into_owned());
+            }
+            CallbackEvent::CloseStartTag { .. } => self.open(),
+            CallbackEvent::EndTag { name } => self.close(name),
+            CallbackEvent::String { value } => self.take_text(&String::from_utf8_lossy(value)),
+            CallbackEvent::Error(Error::EofInTag | Error::EofInComment) => {
+                self.document.is_cut_short = true;
+            }
+            _ => {}
+        }
+    }
+
+    fn take_attribute(&mut self, value: String) {
+        match (&self.tag[..], &self.attribute[..]) {
+            (_, b"class") => self.class = value.to_lowercase(),
+            (_, b"id") => self.id = Some(value),
+            (b"a" | b"area" | b"base", b"href") | (b"frame", b"src") => self.href = Some(value),
+            (b"meta", b"charset") => self.document.charset = Some(value.to_lowercase()),
+            (b"meta", b"content") => {
+                if let Some((_, charset)) = value.to_lowercase().split_once("charset=") {
+                    self.document.charset = Some(charset.trim_end_matches(';').to_owned());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn open(&mut self) {
+        match &self.tag[..] {
+            b"b" | b"strong" => self.is_bold = true,
+            b"sup" => {
+                self.is_superscript = true;
+                self.line.is_footnote |= self.line.text.is_empty();
+            }
+            b"base" => self.document.links.base = self.href.take(),
+            b"a" | b"area" | b"frame" => {
+                if let Some(href) = self.href.take() {
+                    let start = self.line.text.len() + usize::from(self.owes_blank);
+                    self.line.links.push((start, href.clone()));
+                    self.document.links.targets.push(href);
+                }
+            }
+            b"span" if self.class == "stat-block-cr" => self.take_text(" "),
+            b"td" | b"th" if !self.line.text.is_empty() => self.take_text(" | "),
+            b"br" if self.is_in_row => self.take_text(" "),
+            b"br" => {
+                let kind = self.line.kind;
+                self.end_line();
+                (self.line.kind, self.line.follows_break) = (kind, true);
+            }
+            tag if is_hidden(tag) => self.is_hidden = true,
+            tag if is_block(tag) => self.open_paragraph(),
+            _ => {}
+        }
+    }
+
+    fn open_paragraph(&mut self) {
+        self.end_paragraph();
+        let has = |wanted: &str| self.class.split_whitespace().any(|class| class == wanted);
+        if self.tag == b"footer" || has("footer") {
+            self.document.lines.push(Line { kind: Kind::Footer, ..Line::default() });
+        }
+        self.line.id = self.id.take();
+        self.line.kind = match self.tag[..] {
+            _ if has("stat-block-title") => Kind::Title,
+            _ if has("monster-header") => Kind::Heading(1),
+            [b'h', digit @ b'1'..=b'6'] => Kind::Heading(digit - b'0'),
+            _ if self.tag == b"tr" || self.tag == b"caption" => Kind::Row,
+            _ if self.class.contains("stat-block") => Kind::Stat,
+            _ => Kind::Plain,
+        };
+        self.is_in_row = self.line.kind == Kind::Row;
+    }
+
+    fn close(&mut self, tag: &[u8]) {
+        match tag {
+            b"b" | b"strong" => self.is_bold = false,
+            b"sup" => self.is_superscript = false,
+            tag if is_hidden(tag) => self.is_hidden = false,
+            tag if is_block(tag) => self.end_paragraph(),
+            _ => {}
+        }
+    }
+
+    fn take_text(&mut self, text: &str) {
+        if self.is_hidden {
+            return;
+        }
+        // A superscript is a footnote's mark or a book's initials, unless it ends an ordinal.
+        if self.is_superscript && !matches!(text, "st" | "nd" | "rd" | "th") {
+            return;
+        }
+        let Line { text: line, bold, .. } = &mut self.line;
+        for character in text.chars() {
+            if character.is_whitespace() {
+                self.owes_blank = !line.is_empty();
+            } else if !character.is_control() && !matches!(character, '\u{ad}' | '\u{200b}') {
+                let before = line.len();
+                if mem::take(&mut self.owes_blank) {
+                    line.push(' ');
+                }
+                let start = line.len();
+                line.push(character);
+                match bold.last_mut() {
+                    _ if !self.is_bold => {}
+                    Some(run) if run.end == before => run.end = line.len(),
+                    _ => bold.push(start..line.len()),
+                }
+            }
+        }
+    }
+
+    fn end_line(&mut self) {
+        let line = mem::take(&mut self.line);
+        if !line.text.is_empty() {
+            self.document.lines.push(line);
+        }
+        self.owes_blank = false;
+    }
+
+    fn end_paragraph(&mut self) {
+        self.end_line();
+        (self.is_bold, self.is_superscript, self.is_in_row) = (false, false, false);
+    }
+}
+
+fn is_hidden(tag: &[u8]) -> bool {
+    matches!(tag, b"script" | b"style" | b"title" | b"noscript" | b"iframe" | b"textarea")
+}
+
+fn is_block(tag: &[u8]) -> bool {
+    matches!(
+        tag,
+        b"p" | b"div"
+            | b"li"
+            | [b'h', b'1'..=b'6' | b'r']
+            | b"tr"
+            | b"table"
+            | b"caption"
+            | b"ul"
+            | b"ol"
+            | b"dt"
+            | b"dd"
+            | b"blockquote"
+            | b"section"
+            | b"article"
+            | b"aside"
+            | b"nav"
+            | b"header"
+            | b"footer"
+            | b"body"
+    )
+}

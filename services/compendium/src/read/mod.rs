@@ -1,0 +1,109 @@
+//! From a page to its spells and monsters.
+//!
+//! `encoding` makes text of the bytes and `html` makes lines of the text. A record has no element
+//! around it: it is the lines from one title to the next, which `spell` and `stat_block` read.
+
+mod encoding;
+mod html;
+mod labels;
+mod spell;
+mod stat_block;
+mod text;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+pub(crate) use self::encoding::decode;
+use self::html::{Kind, Line};
+use crate::{
+    model::{Monster, Spell},
+    report::{Remark, Trouble},
+};
+
+/// What one page gave.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Page {
+    pub spells: Vec<Spell>,
+    pub monsters: Vec<Monster>,
+    pub remarks: Vec<Remark>,
+}
+
+impl Page {
+    pub(crate) fn skipped(why: impl Into<String>) -> Self {
+        Self { remarks: vec![Remark::new(Trouble::Skipped, why)], ..Self::default() }
+    }
+}
+
+/// Where a page leads.
+#[derive(Debug, Default)]
+pub(crate) struct Links {
+    pub base: Option<String>,
+    pub targets: Vec<String>,
+}
+
+/// Reads the page at `url`, whose server may have named its `charset`.
+pub(crate) fn page(bytes: &[u8], charset: Option<&str>, url: Option<&Url>) -> (Page, Links) {
+    let declared = charset.map(str::to_owned).or_else(|| html::declared_charset(bytes));
+    let (text, assumed) = match decode(bytes, declared.as_deref()) {
+        Ok(decoded) => decoded,
+        Err(why) => return (Page::skipped(why), Links::default()),
+    };
+    let document = html::flatten(&text);
+    if document.is_cut_short {
+        let why = "the HTML is broken: it ends inside a tag or comment";
+        return (Page::skipped(why), document.links);
+    }
+    let mut page = records(&document.lines, url);
+    if page.spells.is_empty() && page.monsters.is_empty() && page.remarks.is_empty() {
+        page = if says_not_found(&document.lines) {
+            Page::skipped("the page says that it was not found")
+        } else if document.lines.is_empty() && document.links.targets.is_empty() {
+            Page::skipped("the page has no text")
+        } else {
+            page.remarks.push(Remark::new(Trouble::Empty, "it holds no spell or stat block"));
+            page
+        };
+    }
+    page.remarks.extend(assumed.map(|how| Remark::new(Trouble::Assumed, how)));
+    (page, document.links)
+}
+
+/// Some servers answer for a missing page with a short apology and the status 200.
+fn says_not_found(lines: &[Line]) -> bool {
+    lines.len() < 10 && lines.iter().any(|line| line.text.to_lowercase().contains("not found"))
+}
+
+fn records(lines: &[Line], url: Option<&Url>) -> Page {
+    let link = |anchor: Option<&String>| {
+        let mut url = url?.clone();
+        url.set_fragment(anchor.map(String::as_str));
+        Some(url.to_string())
+    };
+    let mut page = Page::default();
+    for chapter in lines.chunk_by(|_, next| next.kind != Kind::Heading(1)) {
+        let heading = Some(&chapter[0]).filter(|line| line.kind == Kind::Heading(1));
+        let first_monster = page.monsters.len();
+        let mut follows_spell = false;
+        for block in chapter.chunk_by(|_, next| !next.opens_block()) {
+            let anchor = block[0].id.as_ref().or(heading.and_then(|line| line.id.as_ref()));
+            if stat_block::is_one(block) {
+                let monster = stat_block::read(block, &mut page.remarks);
+                page.monsters.extend(monster.map(|read| Monster { url: link(anchor), ..read }));
+                follows_spell = false;
+            } else if spell::is_one(block) {
+                let spell = spell::read(block, &mut page.remarks);
+                follows_spell = spell.is_some();
+                page.spells.extend(spell.map(|read| Spell { url: link(anchor), ..read }));
+            } else if block[0].kind == Kind::Footer {
+                follows_spell = false;
+            } else if let Some(spell) = page.spells.last_mut().filter(|_| follows_spell) {
+                spell::describe(spell, block);
+            }
+        }
+        // A heading over several creatures is the name of none of them.
+        if let (Some(heading), [monster]) = (heading, &mut page.monsters[first_monster..]) {
+            monster.add_alias(&stat_block::name_in(heading));
+        }
+    }
+    page
+}

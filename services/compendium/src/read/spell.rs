@@ -1,0 +1,121 @@
+//! A spell's block: its title, its labelled lines, and its description.
+
+use super::{
+    html::{Kind, Line},
+    labels::Labels,
+    text::{split, take_brackets},
+};
+use crate::{
+    model::Spell,
+    names,
+    report::{Remark, Trouble, excerpt},
+};
+
+const LABELS: Labels = Labels {
+    spellings: &[
+        &["School"],
+        &["Level"],
+        &["Casting Time", "Casting"],
+        &["Components", "Component"],
+        &["Range"],
+        &["Targets", "Target", "Target or Targets"],
+        &["Effect"],
+        &["Area"],
+        &["Target or Area", "Area or Target"],
+        &["Target or Effect", "Target/Effect"],
+        &["Target, Effect, or Area", "Target, Effect, Area"],
+        &["Duration"],
+        &["Saving Throw", "Saving", "Save"],
+        &["Spell Resistance", "SR"],
+    ],
+    inline: &["Level", "Spell Resistance"],
+};
+
+/// Whether a title has a School or a Level among the labelled lines under it.
+pub(super) fn is_one(block: &[Line]) -> bool {
+    let labelled = block[1..].iter().filter(|line| line.kind != Kind::Row).map_while(fields);
+    let mut labels = labelled.flatten().map(|(label, _)| label);
+    match block[0].kind {
+        Kind::Title => labels.any(|label| matches!(label, "School" | "Level")),
+        Kind::Heading(_) => labels.any(|label| label == "School"),
+        _ => false,
+    }
+}
+
+/// A sentence may open with `Target` too, but not in bold.
+fn fields(line: &Line) -> Option<Vec<(&'static str, String)>> {
+    let is_marked = line.kind == Kind::Stat || line.is_bold(0) || line.text.starts_with("School ");
+    LABELS.split(line).filter(|_| is_marked)
+}
+
+pub(super) fn read(block: &[Line], remarks: &mut Vec<Remark>) -> Option<Spell> {
+    let title = block[0].text.clone();
+    if let Err(why) = names::check(&title) {
+        remarks.push(Remark::new(Trouble::Skipped, why).about(&title));
+        return None;
+    }
+    let mut spell = Spell { name: names::spell(&title), title, ..Spell::default() };
+    let mut problems = Vec::new();
+    let (mut early_rows, mut rest) = (Vec::new(), &block[1..]);
+    while let [line, others @ ..] = rest {
+        // Past the saving throw or the duration, only a bold label is one.
+        let has_ended = spell.details.iter().any(|(label, _)| label == "Duration");
+        if line.kind == Kind::Row {
+            early_rows.push(line);
+        } else if let Some(fields) = fields(line).filter(|_| line.is_bold(0) || !has_ended) {
+            fields
+                .into_iter()
+                .for_each(|(label, text)| set(&mut spell, label, text, &mut problems));
+        } else {
+            break;
+        }
+        rest = others;
+    }
+    describe(&mut spell, rest);
+    describe(&mut spell, early_rows);
+    for (label, text) in
+        [("School", &spell.school), ("Level", &spell.level), ("Description", &spell.description)]
+    {
+        if text.is_empty() {
+            problems.push((label, "the page gives none".to_owned()));
+        }
+    }
+    remarks.extend(problems.into_iter().map(|(label, message)| {
+        Remark::new(Trouble::Unread, message).about(&spell.title).in_field(label)
+    }));
+    Some(spell)
+}
+
+fn set(spell: &mut Spell, label: &'static str, text: String, problems: &mut Vec<(&str, String)>) {
+    match label {
+        "School" => spell.school = text,
+        "Level" => spell.level = text.replace(';', ","),
+        "Components" => {
+            for part in split(&take_brackets(&text).0, &[",", ";", " or "]) {
+                match Spell::component(part) {
+                    Some(component) => spell.components.push(component.to_owned()),
+                    None if part == "see text" => {}
+                    None => problems.push((label, format!("cannot read `{}`", excerpt(part)))),
+                }
+            }
+            // The materials are only here.
+            if text.contains('(') {
+                spell.details.push((label.to_owned(), text));
+            }
+        }
+        _ if spell.details.iter().any(|(known, _)| known == label) => {
+            problems.push((label, format!("a second one was left out: `{}`", excerpt(&text))));
+        }
+        _ => spell.details.push((label.to_owned(), text)),
+    }
+}
+
+/// Adds lines to the description.
+pub(super) fn describe<'a>(spell: &mut Spell, lines: impl IntoIterator<Item = &'a Line>) {
+    for line in lines {
+        if !spell.description.is_empty() {
+            spell.description.push('\n');
+        }
+        spell.description.push_str(&line.text);
+    }
+}

@@ -1,0 +1,232 @@
+//! Melee and Ranged lines, such as `+5 greatsword +35/+30 (3d6+18/19-20) or 2 slams +30 (2d8+13)`.
+
+use super::Unread;
+use crate::{
+    model::{Attack, Rider},
+    read::text::{has_word, leading, leading_dice, leading_feet, outside_brackets, split, tidy},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Token<'a> {
+    Word(&'a str),
+    /// What a pair of brackets holds.
+    Brackets(&'a str),
+    Comma,
+}
+
+use Token::{Brackets, Comma, Word};
+
+fn tokens(text: &str) -> Vec<Token<'_>> {
+    let (mut tokens, mut start) = (Vec::new(), 0);
+    let mut is_open = false;
+    for (at, character) in outside_brackets(text).chain([(text.len(), ' ')]) {
+        let piece = &text[start.min(at)..at];
+        match character {
+            _ if is_open => tokens.push(Brackets(piece)),
+            // A name may be run together with its bonus.
+            '+' if piece.ends_with(char::is_alphabetic) => {
+                tokens.push(Word(piece));
+                start = at;
+                continue;
+            }
+            ' ' | ',' | ';' | '(' | '[' | ')' | ']' => {
+                tokens.extend((!matches!(piece, "" | ".")).then_some(Word(piece)));
+                tokens.extend(matches!(character, ',' | ';').then_some(Comma));
+            }
+            _ => continue,
+        }
+        (start, is_open) = (at + 1, matches!(character, '(' | '['));
+    }
+    tokens
+}
+
+/// Reads `+35/+30/+25`.
+fn bonuses(word: &str) -> Option<Vec<i32>> {
+    word.starts_with(['+', '-']).then_some(())?;
+    word.trim_end_matches(['.', '*']).split('/').map(|bonus| bonus.parse().ok()).collect()
+}
+
+fn is_manner(word: &str) -> bool {
+    ["melee", "ranged", "touch", "incorporeal"].iter().any(|it| it.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn read(text: &str, unread: &mut Unread) -> Vec<Attack> {
+    let text = text.replace("/ ", "/").replace("+ ", "+");
+    let tokens = tokens(&text);
+    let (mut attacks, mut alternative, mut rest) = (Vec::<Attack>::new(), 0, &tokens[..]);
+    while let [first, others @ ..] = rest {
+        match first {
+            Word("or") => alternative = attacks.last().map_or(0, |last| last.alternative + 1),
+            Comma | Word("and" | "-" | "—" | "none") => {}
+            _ => {
+                let before = rest;
+                let (attack, is_sound) = one(&mut rest);
+                unread.extend((!is_sound).then(|| written(&before[..before.len() - rest.len()])));
+                if attack.damage.is_some() || !attack.bonuses.is_empty() || is_sound {
+                    attacks.push(Attack { alternative, ..attack });
+                }
+                continue;
+            }
+        }
+        rest = others;
+    }
+    attacks
+}
+
+fn written(tokens: &[Token]) -> String {
+    let each = tokens.iter().map(|token| match token {
+        Word(word) => (*word).to_owned(),
+        Brackets(inside) => format!("({inside})"),
+        Comma => ",".to_owned(),
+    });
+    each.collect::<Vec<_>>().join(" ")
+}
+
+/// Takes one attack, and at least one token. False if it is not printed as attacks are.
+fn one(rest: &mut &[Token]) -> (Attack, bool) {
+    let mut attack = Attack { count: 1, threat: 20, multiplier: 2, ..Attack::default() };
+    let mut is_sound = true;
+    if let [Word(count), others @ ..] = rest
+        && !count.starts_with('+')
+        && let Ok(count) = count.parse()
+    {
+        (attack.count, *rest) = (count, others);
+    }
+    let start = *rest;
+    // A number of attacks that is rolled stays in the name.
+    if let [Word(count), Word(next), ..] = rest
+        && is_dice(count)
+        && bonuses(next).is_none()
+    {
+        (is_sound, *rest) = (false, &rest[1..]);
+    }
+    take_name(rest, &mut attack);
+    attack.name = written(&start[..start.len() - rest.len()]);
+    if let [Word(word), others @ ..] = rest
+        && let Some(bonuses) = bonuses(word)
+    {
+        (attack.bonuses, *rest) = (bonuses, others);
+    }
+    while let [Word(word), others @ ..] = rest {
+        if is_manner(word) {
+            attack.touch |= word.eq_ignore_ascii_case("touch");
+        } else if word.parse::<u32>().is_ok() && matches!(others, [Brackets(_), ..]) {
+            is_sound = false;
+        } else {
+            break;
+        }
+        *rest = others;
+    }
+    match rest {
+        [Brackets(damage), others @ ..] => {
+            is_sound &= read_damage(&mut attack, damage);
+            *rest = others;
+        }
+        [Word(damage), others @ ..] if is_dice(damage) => {
+            is_sound &= read_damage(&mut attack, damage);
+            *rest = others;
+        }
+        _ => {}
+    }
+    if let [Word("plus"), others @ ..] = rest {
+        let length = others.iter().take_while(|token| !matches!(token, Comma | Word("or"))).count();
+        attack.riders.push(rider(&written(&others[..length]).to_lowercase()));
+        *rest = &others[length..];
+    }
+    if attack.name.is_empty() && attack.touch {
+        attack.name = "touch".into();
+    }
+    attack.touch |= has_word(&attack.name, "touch") || has_word(&attack.name, "touches");
+    attack.touch |= has_word(&attack.name, "incorporeal");
+    let always_hits = has_word(&attack.name, "swarm") || has_word(&attack.name, "troop");
+    is_sound &= !attack.name.is_empty() && (always_hits || !attack.bonuses.is_empty());
+    (attack, is_sound)
+}
+
+/// Passes over all that comes before the attack's bonus, or before its damage if it has none.
+fn take_name(rest: &mut &[Token], attack: &mut Attack) {
+    loop {
+        match rest {
+            // A weapon's own bonus has the weapon after it.
+            [Word(word), Word(next), ..]
+                if bonuses(word).is_some()
+                    && next.starts_with(char::is_alphabetic)
+                    && !is_manner(next)
+                    && !matches!(*next, "or" | "and" | "plus") =>
+            {
+                attack.enhancement = leading(word).map_or(0, |(bonus, _)| bonus);
+            }
+            [Word(word), ..] if bonuses(word).is_none() && !is_dice(word) => {}
+            [Brackets(_), Word(next), ..] if bonuses(next).is_some() => {}
+            _ => return,
+        }
+        *rest = &rest[1..];
+    }
+}
+
+fn is_dice(word: &str) -> bool {
+    leading_dice(word).is_some_and(|(dice, _)| dice.count > 0)
+}
+
+/// Reads `1d6+5/19-20/x3 plus 1d6 fire and grab`. False if numbers are left that mean nothing.
+fn read_damage(attack: &mut Attack, text: &str) -> bool {
+    let text = take_critical(attack, &text.to_lowercase());
+    let mut is_sound = true;
+    let mut is_first = true;
+    for (position, clause) in split(&text, &[" plus "]).into_iter().enumerate() {
+        for part in split(clause, &[",", ";", " and ", "/"]) {
+            let Rider { dice, effect } = rider(part);
+            let is_kind = ["or ", "half ", "bludgeoning", "piercing", "slashing"]
+                .iter()
+                .any(|start| part.starts_with(start));
+            if std::mem::take(&mut is_first) && dice.is_some() {
+                is_sound &= !effect.contains(|character: char| character.is_ascii_digit());
+                (attack.damage, attack.damage_kind) =
+                    (dice, Some(effect).filter(|e| !e.is_empty()));
+            } else if let Some(kind) =
+                attack.damage_kind.as_mut().filter(|_| is_kind && position == 0)
+            {
+                kind.extend([", ", part]);
+            } else if let Some((feet, _)) = part.strip_prefix("range ").and_then(leading_feet) {
+                attack.range = Some(feet);
+            } else {
+                attack.riders.push(Rider { dice, effect });
+            }
+        }
+    }
+    is_sound
+}
+
+fn rider(text: &str) -> Rider {
+    let text = text.strip_prefix("and ").unwrap_or(text);
+    let (dice, effect) = leading_dice(text).map_or((None, text), |(dice, rest)| (Some(dice), rest));
+    let effect = effect.strip_prefix("points of ").unwrap_or(effect);
+    let effect = effect.strip_suffix("damage").filter(|_| dice.is_some()).unwrap_or(effect);
+    Rider { dice, effect: tidy(effect).to_owned() }
+}
+
+/// The text without its threat range and multiplier, which may stand anywhere after the dice.
+fn take_critical(attack: &mut Attack, text: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), text);
+    while let Some(at) = rest.find(['/', ' ']) {
+        kept.push_str(&rest[..at]);
+        let after = &rest[at + 1..];
+        let threat = leading::<u32>(after).filter(|(lowest, _)| (2..=20).contains(lowest));
+        let threat = threat.and_then(|(lowest, end)| {
+            Some((lowest, end.trim_start().strip_prefix('-')?.trim_start().strip_prefix("20")?))
+        });
+        if let Some((lowest, end)) = threat {
+            (attack.threat, rest) = (lowest, end);
+        } else if let Some((multiplier, end)) = after.strip_prefix('x').and_then(leading) {
+            (attack.multiplier, rest) = (multiplier, end);
+        } else {
+            kept.push_str(&rest[at..=at]);
+            rest = after;
+            continue;
+        }
+        if rest.starts_with(char::is_alphabetic) {
+            kept.push(' ');
+        }
+    }
+    kept + rest
+}
