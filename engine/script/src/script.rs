@@ -29,6 +29,8 @@ pub struct Script {
     account: u8,
     /// Telling garbage from what it keeps takes a full collection, which waits for this many bytes.
     audit_at: usize,
+    /// A lower limit on what it keeps.
+    ration: Option<usize>,
     vm: SharedVm,
 }
 
@@ -49,7 +51,8 @@ impl Script {
             luck: Luck { seed, draws: 0 },
             printed: Vec::new(),
             account,
-            audit_at: limits.memory,
+            audit_at: 0,
+            ration: None,
             vm,
         };
         script
@@ -75,8 +78,9 @@ impl Script {
     }
 
     /// Calls the global function `name` at the time `now`, in seconds since 1970, and gives its
-    /// first four results, less any `nil`s at their end. After an error the script keeps its globals as they then were, and can be
-    /// called again unless the fault [is fatal](Fault::is_fatal).
+    /// first four results, less any `nil`s at their end. After an error the script keeps its
+    /// globals as they then were, and can be called again unless the fault
+    /// [is fatal](Fault::is_fatal).
     pub fn call(
         &mut self,
         name: &str,
@@ -94,6 +98,15 @@ impl Script {
     /// Takes the lines that the last call printed, or the top level if there has been none.
     pub fn take_printed(&mut self) -> Vec<String> {
         std::mem::take(&mut self.printed)
+    }
+
+    /// From its next call on, it is killed if it keeps more than `bytes`, even within its limit.
+    /// `None` lifts that.
+    pub fn ration(&mut self, bytes: Option<usize>) {
+        if self.ration.is_none() && bytes.is_some() {
+            self.audit_at = 0;
+        }
+        self.ration = bytes;
     }
 
     /// Its globals, the locals that its functions use, and its dice. `None` if they are not plain
@@ -130,10 +143,12 @@ impl Script {
             })
         });
         (self.luck, self.printed) = (call.luck, call.printed);
-        if raw::bytes_in(&vm.lua, self.account) > self.audit_at {
-            let kept = vm.live_bytes(self.account);
-            self.audit_at = memory.max(kept + memory / 2);
-            if kept > memory {
+        let kept_max = self.ration.map_or(memory, |ration| ration.min(memory));
+        let mut kept = 0;
+        if raw::bytes_in(&vm.lua, self.account) > self.audit_at.max(kept_max) {
+            kept = vm.live_bytes(self.account);
+            self.audit_at = kept + kept_max / 2;
+            if kept > kept_max {
                 call.stopped = Some(FaultKind::Memory);
             }
         }
@@ -145,6 +160,10 @@ impl Script {
                 match kind {
                     FaultKind::Steps => format!("the call used up its budget of {steps} steps"),
                     FaultKind::Time => format!("the call took over {time:?} of processor time"),
+                    _ if kept > kept_max && kept <= memory => format!(
+                        "memory is short, and the script kept more than its share of {} KiB",
+                        kept_max >> 10
+                    ),
                     _ => format!("the script outgrew its memory limit of {} KiB", memory >> 10),
                 },
             ),
@@ -182,6 +201,8 @@ fn protected(vm: &Vm, function: Function, arguments: &[&Json]) -> Result<Vec<Ret
 
 impl Drop for Script {
     fn drop(&mut self) {
+        // Its globals must be garbage before the VM collects.
+        self.realm = Err(Box::new(Fault::new(FaultKind::Runtime, "")));
         self.vm.lock().dismiss(&self.program, self.account);
     }
 }

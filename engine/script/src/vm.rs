@@ -1,8 +1,12 @@
 //! The VMs that scripts share.
 
 use std::{
+    cell::Cell,
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
 };
 
 use mlua::{Function, Lua, chunk::ChunkMode};
@@ -13,6 +17,8 @@ use crate::{Fault, Limits, Program, Script, checkpoint::Realm, library::Library,
 pub(crate) const COMMON: u8 = 0;
 /// A VM this large takes no more scripts, since a full collection stops all of them.
 const ROOMY_BYTES_MAX: usize = 16 << 20;
+/// A script that leaves more than this behind is collected at once.
+const LEFT_BYTES_MAX: usize = 256 << 10;
 
 /// Starts [`Script`]s, and packs them into VMs. Scripts of one VM run one at a time, so give each
 /// thread a sandbox of its own.
@@ -21,12 +27,18 @@ pub struct Sandbox {
     vms: Vec<SharedVm>,
     /// The VM that last had room.
     current: usize,
+    total_bytes: Arc<AtomicUsize>,
 }
 
 impl Sandbox {
     /// A sandbox with no VM yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A sandbox that keeps its VMs' memory, garbage included, added to `total_bytes`.
+    pub fn counted_in(total_bytes: Arc<AtomicUsize>) -> Self {
+        Self { total_bytes, ..Self::default() }
     }
 
     /// Runs the top level of `program`, as one call at the time `now`, in seconds since 1970.
@@ -43,7 +55,7 @@ impl Sandbox {
             self.vms.retain(|vm| Arc::strong_count(&vm.0) > 1);
             self.current = self.vms.iter().position(SharedVm::has_room).unwrap_or(self.vms.len());
             if self.current == self.vms.len() {
-                self.vms.push(SharedVm(Arc::new(Mutex::new(Vm::new()?))));
+                self.vms.push(SharedVm(Arc::new(Mutex::new(Vm::new(self.total_bytes.clone())?))));
             }
         }
         Script::start(self.vms[self.current].clone(), program, limits, seed, now)
@@ -69,6 +81,9 @@ pub(crate) struct Vm {
     /// Each program that a script here uses, so that they share its code.
     loaded: BTreeMap<u128, Loaded>,
     free_accounts: Vec<u8>,
+    total_bytes: Arc<AtomicUsize>,
+    /// Its own part of that.
+    counted_bytes: Cell<usize>,
     pub(crate) lua: Lua,
 }
 
@@ -79,11 +94,12 @@ struct Loaded {
 }
 
 impl Vm {
-    fn new() -> mlua::Result<Self> {
+    fn new(total_bytes: Arc<AtomicUsize>) -> mlua::Result<Self> {
         let lua = Lua::new();
         let library = Library::build(&lua)?;
         raw::count_steps(&lua);
-        Ok(Self { library, loaded: BTreeMap::new(), free_accounts: (1..=255).collect(), lua })
+        let (loaded, free_accounts) = (BTreeMap::new(), (1..=255).collect());
+        Ok(Self { library, loaded, free_accounts, total_bytes, counted_bytes: 0.into(), lua })
     }
 
     /// Gives a new script its memory account, its globals, and its own copy of the top level.
@@ -115,6 +131,10 @@ impl Vm {
                 self.loaded.remove(&program.digest());
             }
         }
+        // Only a call makes the collector run, and none may come.
+        if self.loaded.is_empty() || raw::bytes_in(&self.lua, account) > LEFT_BYTES_MAX {
+            self.live_bytes(account);
+        }
     }
 
     /// Runs `work` with its allocations booked to `account`, and refused past `allowance` bytes.
@@ -132,6 +152,7 @@ impl Vm {
         let result = work();
         raw::use_account(&self.lua, COMMON);
         limit(0);
+        self.count(self.lua.used_memory());
         result
     }
 
@@ -139,6 +160,18 @@ impl Vm {
     pub(crate) fn live_bytes(&self, account: u8) -> usize {
         // Luau has no finalisers, so a collection cannot fail.
         let _ = self.lua.gc_collect();
+        self.count(self.lua.used_memory());
         raw::bytes_in(&self.lua, account)
+    }
+
+    fn count(&self, bytes: usize) {
+        // The sum wraps back when the VM has shrunk.
+        self.total_bytes.fetch_add(bytes.wrapping_sub(self.counted_bytes.replace(bytes)), Relaxed);
+    }
+}
+
+impl Drop for Vm {
+    fn drop(&mut self) {
+        self.count(0);
     }
 }

@@ -40,6 +40,10 @@ pub(crate) struct Serve {
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = read_timeout)]
     pub(crate) post_timeout: Duration,
 
+    /// How long a client may keep a connection without completing a request's head
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = read_timeout)]
+    pub(crate) idle_timeout: Duration,
+
     /// The most posts at once to one game server
     #[arg(long, value_name = "N", default_value_t = 128, value_parser = value_parser!(u16).range(1..))]
     pub(crate) connections: u16,
@@ -61,6 +65,10 @@ pub(crate) struct Serve {
     #[arg(long, value_name = "MIB", default_value_t = (Limits::default().memory >> 20) as u16,
         value_parser = value_parser!(u16).range(1..=i64::from(MEMORY_MIB_MAX)))]
     pub(crate) box_memory: u16,
+
+    /// The memory of all scripts together, past which those over an even share are killed
+    #[arg(long, value_name = "MIB", default_value_t = 4096, value_parser = value_parser!(u32).range(1..))]
+    pub(crate) memory: u32,
 
     /// The memory that all boxes share for the inputs in their replays
     #[arg(long, value_name = "MIB", default_value_t = 128)]

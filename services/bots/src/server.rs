@@ -11,7 +11,6 @@ use std::{
     time::Duration,
 };
 
-use axum::serve::ListenerExt;
 use serde_json::json;
 use tickwright_core::{Problem, Result};
 use tickwright_script::Limits;
@@ -53,6 +52,7 @@ pub(crate) struct Shared {
     pub(crate) sources: Interner<u128, Source>,
     pub(crate) boxes: AtomicUsize,
     pub(crate) history_bytes: AtomicUsize,
+    pub(crate) script_bytes: Arc<AtomicUsize>,
 }
 
 impl Shared {
@@ -76,16 +76,23 @@ impl Shared {
         }
     }
 
+    /// While the scripts together hold more than `--memory`, what each may keep.
+    pub(crate) fn ration(&self) -> Option<usize> {
+        let budget = (self.options.memory as usize).saturating_mul(1 << 20);
+        (self.script_bytes.load(Relaxed) > budget).then(|| budget / self.boxes.load(Relaxed).max(1))
+    }
+
     pub(crate) fn is_journal_failing(&self) -> bool {
         self.journal.as_deref().is_some_and(Journal::is_failing)
     }
 
-    pub(crate) fn gauges(&self) -> [Gauge; 6] {
+    pub(crate) fn gauges(&self) -> [Gauge; 7] {
         let size = |count: &AtomicUsize| count.load(Relaxed) as u64;
         [
             ("boxes", "Boxes now", size(&self.boxes)),
             ("uptime_seconds", "Time since the start", (self.clock.uptime() / SECOND) as u64),
             ("history_bytes", "Inputs and checkpoints kept in memory", size(&self.history_bytes)),
+            ("script_bytes", "What the scripts hold, garbage included", size(&self.script_bytes)),
             ("posts_waiting_bytes", "Posts not yet answered", self.outbound.waiting_bytes() as u64),
             (
                 "journal_bytes",
@@ -148,11 +155,11 @@ impl Serve {
             sources: Interner::default(),
             boxes: 0.into(),
             history_bytes: 0.into(),
+            script_bytes: Arc::default(),
         });
         start_shards(&shared, contents.unwrap_or_default()).await?;
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let routes = http::routes(shared.clone()).into_make_service();
-        tokio::spawn(axum::serve(listener, routes).into_future());
+        let routes = http::routes(shared.clone());
+        tokio::spawn(http::serve(listener, routes, shared.options.idle_timeout));
         Ok((shared, address))
     }
 

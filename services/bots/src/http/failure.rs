@@ -44,6 +44,7 @@ impl Failure {
             }
             Refusal::Unfit(fault) => fault.into(),
             Refusal::Full => unavailable("the server has as many boxes as --max-boxes allows"),
+            Refusal::OutOfMemory => unavailable("the scripts hold all that --memory allows"),
             Refusal::Busy => unavailable("too many requests are waiting"),
             Refusal::JournalFailing => {
                 unavailable("the journal cannot be written, so nothing was done")

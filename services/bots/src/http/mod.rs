@@ -1,6 +1,7 @@
 //! The routes. assets/openapi.json describes them.
 
 mod boxes;
+mod connections;
 mod failure;
 mod guard;
 mod streams;
@@ -16,6 +17,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{MethodRouter, get, post, put},
 };
+pub(crate) use connections::serve;
 use failure::Failure;
 use http_body_util::BodyExt;
 use serde_json::Value;

@@ -205,6 +205,11 @@ impl Life {
         (self.progress.is_killed, self.progress.last_error) = (true, Some(cause));
     }
 
+    /// See [`Script::ration`].
+    pub(crate) fn ration(&mut self, bytes: Option<usize>) {
+        self.script.iter_mut().for_each(|script| script.ration(bytes));
+    }
+
     /// What the top level printed.
     pub(crate) fn take_printed(&mut self) -> Vec<String> {
         self.script.as_mut().map(Script::take_printed).unwrap_or_default()

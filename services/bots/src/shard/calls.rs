@@ -76,6 +76,7 @@ impl Shard {
         }
         let (shared, origin, uuid) = (&*self.shared, &spec.origin, spec.origin.uuid.as_str());
         let started = (!matches!(input, Input::Status(_))).then(ThreadTime::now);
+        life.ration(shared.ration());
         let evaluation = life.apply(origin, &mut input);
         if let Some(evaluation) = &evaluation {
             announce(shared, origin, &life.progress, evaluation);

@@ -35,6 +35,8 @@ pub(crate) enum Refusal {
     Unfit(Fault),
     /// The server has as many boxes as it may.
     Full,
+    /// The scripts hold all the memory that they may.
+    OutOfMemory,
     /// Too much is waiting.
     Busy,
     /// Nothing was done, since it could not have been saved.

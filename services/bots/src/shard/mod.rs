@@ -70,10 +70,10 @@ impl Shard {
         Self {
             boxes: world.query(),
             outbox: Outbox::new(shared.clone()),
+            sandbox: Sandbox::counted_in(shared.script_bytes.clone()),
             shared,
             inbox,
             world,
-            sandbox: Sandbox::new(),
             timers: Timers::default(),
             unwritten: None,
             written_scripts: HashSet::new(),
@@ -177,6 +177,8 @@ impl Shard {
             return Err(Refusal::Duplicate);
         } else if shared.boxes.load(Relaxed) >= shared.options.max_boxes {
             return Err(Refusal::Full);
+        } else if shared.ration().is_some() {
+            return Err(Refusal::OutOfMemory);
         } else if !can_save {
             return Err(Refusal::JournalFailing);
         }

@@ -126,3 +126,14 @@ fn only_allowed_hosts_are_accepted() {
         with(boxed(&other, "a", NEVER, "function box() end"), json!({"host": "game.invalid"}));
     Server::start(&[]).send("POST /boxes", idle).assert_refused(403, "game.invalid");
 }
+
+#[test]
+fn a_client_that_never_finishes_its_head_is_hung_up_on() {
+    use std::io::{Read, Write};
+
+    let server = Server::start(&["--idle-timeout", "0.5"]);
+    let mut stream = std::net::TcpStream::connect(&server.address).unwrap();
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.write_all(b"GET /stats HTTP/1.1\r\nHost: local").unwrap();
+    stream.read_to_end(&mut Vec::new()).expect("the server kept the connection");
+}

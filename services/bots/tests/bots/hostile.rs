@@ -84,3 +84,35 @@ fn a_healthy_box_keeps_time_beside_each_hostile_script() {
         assert!(gap < 3.0 * slowest && (intervals - intervals.round()).abs() < 0.001, "{pair:?}");
     }
 }
+
+#[test]
+fn when_memory_is_short_the_greedy_are_killed_and_the_modest_go_on() {
+    let (server, game) = (Server::start(&["--memory", "8", "--threads", "1"]), Game::start());
+    // Its garbage is more than its share, and must not count.
+    let modest = "function box() table.create(6e4, 0) return 'p', {} end";
+    server.create(boxed(&game, "modest", NEVER, modest));
+    let greedy = Vec::from_iter((0..12).map(|number| format!("greedy{number}")));
+    for uuid in &greedy {
+        let script = "function box() kept = kept or table.create(1e5, 0) end";
+        server.create(boxed(&game, uuid, NEVER, script));
+    }
+    let evaluate = |uuid| server.send(&format!("POST /boxes/{uuid}/evaluate"), "");
+    // Each keeps 1.6 MB, well within its own limit, and the fifth passes the total.
+    let (first, last) = greedy.split_at(4);
+    first.iter().for_each(|uuid| drop(evaluate(uuid).expect(200)));
+    evaluate(&last[0]).expect(200);
+    server
+        .send("POST /boxes", boxed(&game, "late", NEVER, COUNTER))
+        .assert_refused(503, "--memory");
+    server.evaluate("modest");
+    last[1..].iter().for_each(|uuid| evaluate(uuid).assert_refused(422, "its share"));
+    evaluate(&first[0]).assert_refused(422, "its share");
+
+    assert!(server.stat("script_bytes") < 8 << 20);
+    evaluate(&first[2]).expect(200);
+    server.create(boxed(&game, "late", NEVER, COUNTER));
+    for uuid in &greedy {
+        server.send(&format!("DELETE /boxes/{uuid}"), "").expect(204);
+    }
+    assert!(server.stat("script_bytes") < 1 << 20);
+}
