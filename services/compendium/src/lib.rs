@@ -13,6 +13,9 @@ mod model;
 mod names;
 mod read;
 mod report;
+#[doc(hidden)]
+pub mod search;
+mod server;
 mod store;
 
 pub use cli::CompendiumCommand;

@@ -2,6 +2,8 @@
 
 mod gather;
 mod monster;
+mod search;
+mod serve;
 
 use std::{
     fmt::Display,
@@ -26,6 +28,8 @@ enum Command {
     Crawl(gather::Crawl),
     Import(gather::Import),
     Monster(monster::Show),
+    Search(search::Search),
+    Serve(serve::Serve),
 }
 
 impl CompendiumCommand {
@@ -35,6 +39,8 @@ impl CompendiumCommand {
             Command::Crawl(command) => command.execute(json),
             Command::Import(command) => command.execute(json),
             Command::Monster(command) => command.execute(json),
+            Command::Search(command) => command.execute(json),
+            Command::Serve(command) => command.execute(json),
         }
     }
 }

@@ -27,6 +27,7 @@ const RECORDS_FILE: &str = "compendium.jsonl";
 /// The files that are worked out from the records, and written whenever those are.
 const DERIVED: &[Derived] = &[
     // One to a line.
+    crate::search::INDEX,
 ];
 
 /// A file of the data folder that is worked out from the records.
@@ -60,12 +61,10 @@ impl Store {
         Ok(Self { compendium: join::compendium(records), folder, derived })
     }
 
-    /// The stored file if it was written with these very records, and otherwise built anew.
-    pub(crate) fn derived(&self, derived: &Derived) -> Vec<u8> {
-        let stored = self.derived.get(derived.file).and_then(|hash| {
-            fs::read(self.folder.join(derived.file)).ok().filter(|read| format::hash(read) == *hash)
-        });
-        stored.unwrap_or_else(|| (derived.build)(&self.compendium))
+    /// The stored file, if it was written with these very records.
+    pub(crate) fn derived(&self, derived: &Derived) -> Option<Vec<u8>> {
+        let hash = self.derived.get(derived.file)?;
+        fs::read(self.folder.join(derived.file)).ok().filter(|read| format::hash(read) == *hash)
     }
 }
 

@@ -1,0 +1,58 @@
+//! `compendium serve`.
+
+use std::net::TcpListener;
+
+use clap::Args;
+use serde_json::json;
+use tickwright_core::{Problem, Result};
+
+use super::{Data, note, say, search};
+use crate::server;
+
+/// Serve the page that searches spells and monsters, and gives an encounter's odds
+#[derive(Args)]
+#[command(after_help = "Example: tickwright compendium serve --data pathfinder")]
+pub(super) struct Serve {
+    /// Where to listen; 0.0.0.0:5556 lets in the phones on your network, and anyone else on it
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:5556")]
+    listen: String,
+
+    /// Also answer to this host name, besides `localhost` and addresses
+    #[arg(long = "allow-host", value_name = "NAME")]
+    hosts: Vec<String>,
+
+    #[command(flatten)]
+    data: Data,
+}
+
+impl Serve {
+    pub(super) fn execute(self, json: bool) -> Result<()> {
+        let searcher = search::open(&self.data)?;
+        let cannot_listen = |cause| {
+            Problem::new(format!("cannot listen on {}: {cause}", self.listen))
+                .with_help("`--listen 127.0.0.1:0` takes any free port".to_owned())
+        };
+        let listener = TcpListener::bind(&self.listen).map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+        let (spells, monsters) =
+            (searcher.compendium.spells.len(), searcher.compendium.monsters.len());
+        let url = format!("http://{address}");
+        match json {
+            true => say(json!({ "url": url, "spells": spells, "monsters": monsters })),
+            false => note(format_args!(
+                "listening on {url} with {spells} spells and {monsters} monsters"
+            )),
+        }
+        if self.data.folder.is_none() {
+            note(
+                "note: this is the built-in sample; `--data DIR` serves what you crawled or imported",
+            );
+        }
+        if !address.ip().is_loopback() {
+            note(
+                "warning: there is no password, so whoever can reach this address can use the page",
+            );
+        }
+        Ok(server::serve(listener, searcher, self.hosts).map_err(cannot_listen)?)
+    }
+}

@@ -1,0 +1,11 @@
+//! `compendium search` and `compendium serve`, through the real binary.
+
+#![cfg(feature = "compendium")]
+
+mod command;
+mod corpus;
+mod oracle;
+mod requests;
+mod routes;
+mod stems;
+mod support;
