@@ -2,10 +2,13 @@
 
 use std::{collections::BTreeMap, ops::Range, path::Path};
 
+use serde::de::DeserializeOwned;
+
 use super::{
     Source,
     outline::{self, Node},
-    overrides::{self, Splice},
+    overrides::{self, Origin, Splice},
+    reading,
 };
 use crate::{Error, Problem, Result, text};
 
@@ -33,33 +36,68 @@ pub struct Loader<'a> {
     pub(super) text: String,
     pub(super) root: Node,
     splices: Vec<Splice>,
+    /// The overrides that fit nothing so far, with why. An included file may yet have their paths.
+    unplaced: Vec<(String, Problem)>,
     problems: Vec<Problem>,
     pub(super) warnings: Vec<Problem>,
 }
 
 impl<'a> Loader<'a> {
     pub(super) fn new(source: Source, shown_as: &'a str, disk: Disk<'a>) -> Result<Self> {
-        let (mut text, mut splices) = (source.text.clone(), Vec::new());
-        let parse = |text: &str| {
-            outline::parse(text).map_err(|problem| Error::from(problem.in_file(shown_as)))
-        };
-        let mut root = parse(&text)?;
-        for assignment in &source.overrides {
-            overrides::apply(assignment, &root, &mut text, &mut splices)
-                .map_err(|problem| problem.in_file(shown_as))?;
-            root = parse(&text)?;
-        }
-        Ok(Self {
+        let text = source.text.clone();
+        let root = outline::parse(&text).map_err(|problem| problem.in_file(shown_as))?;
+        let overrides = source.overrides.clone();
+        let mut loader = Self {
             source,
             shown_as,
             disk,
             files_used: BTreeMap::new(),
             text,
             root,
-            splices,
+            splices: Vec::new(),
+            unplaced: Vec::new(),
             problems: Vec::new(),
             warnings: Vec::new(),
-        })
+        };
+        loader.place(overrides).map_err(|problem| problem.in_file(shown_as))?;
+        Ok(loader)
+    }
+
+    fn place(&mut self, overrides: Vec<String>) -> Result<(), Problem> {
+        for assignment in overrides {
+            match overrides::apply(&assignment, &self.root, &mut self.text, &mut self.splices) {
+                Ok(()) => self.root = outline::parse(&self.text)?,
+                Err(problem) => self.unplaced.push((assignment, problem.in_file(self.shown_as))),
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the scenario again as if its map `field` also held these entries, each a key and the
+    /// data file that has its value. Overrides reach into them, and a fault in one is shown in its
+    /// file. A failure is reported, and gives `None`.
+    pub fn include<T: DeserializeOwned>(
+        &mut self,
+        field: &str,
+        entries: &[(String, String)],
+    ) -> Option<T> {
+        if !self.root.follow(&self.text, field).rest.is_empty() {
+            self.place(vec![format!("{field}={{}}")]).ok()?;
+        }
+        for (key, file) in entries {
+            let bytes = self.read(field, file)?;
+            let included = text::decode(&bytes)
+                .map_err(|error| Problem::new(error.to_string()))
+                .and_then(|contents| {
+                    let map = self.root.follow(&self.text, field).node.unwrapped();
+                    overrides::include(map, key, file, contents, &mut self.text, &mut self.splices)
+                })
+                .and_then(|()| outline::parse(&self.text));
+            self.root = included.map_err(|problem| self.report_in_file(file, problem)).ok()?;
+        }
+        let overrides = self.unplaced.drain(..).map(|(assignment, _)| assignment).collect();
+        self.place(overrides).map_err(|problem| self.push(problem.in_file(self.shown_as))).ok()?;
+        reading::deserialize(self)
     }
 
     /// Reports a fault in the value at `path`, written as for `--set`: `teams.1.units.0.count`.
@@ -147,9 +185,8 @@ impl<'a> Loader<'a> {
     /// A bare word that `--set` added may be an enum's variant or text, and only reading tells.
     /// If `span` is such a word, puts it in quotes.
     pub(super) fn quote_override(&mut self, span: Range<usize>) -> bool {
-        let is_added = self
-            .splices
-            .iter()
+        let is_added = (self.splices.iter())
+            .filter(|splice| matches!(splice.origin, Origin::Override(_)))
             .any(|splice| splice.span.end == span.end && splice.span.start <= span.start);
         if !is_added || self.text[span.clone()].contains(['"', '\\', '(', '[', '{']) {
             return false;
@@ -167,9 +204,20 @@ impl<'a> Loader<'a> {
     }
 
     pub(super) fn report_at(&mut self, span: Range<usize>, mut problem: Problem) {
-        if let Some(splice) = self.splices.iter().rfind(|splice| splice.span.contains(&span.start))
-        {
-            problem.message = format!("--set {}: {}", splice.assignment, problem.message);
+        let splice = self.splices.iter().rfind(|splice| splice.span.contains(&span.start));
+        match splice.map(|splice| (&splice.origin, &splice.span)) {
+            Some((Origin::Override(assignment), _)) => {
+                problem.message = format!("--set {assignment}: {}", problem.message);
+            }
+            Some((Origin::File { name, contents }, whole)) if whole.len() == contents.len() => {
+                let span = span.start - whole.start..span.end - whole.start;
+                return self.push(self.in_data_file(name, problem.at(contents, span)));
+            }
+            // An override has moved its text.
+            Some((Origin::File { name, .. }, _)) => {
+                problem.message = format!("in {name}: {}", problem.message);
+            }
+            None => {}
         }
         self.push(problem.in_file(self.shown_as).at(&self.text, span));
     }
@@ -183,7 +231,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    pub(super) fn finish<T>(self, loaded: Option<T>) -> Result<(T, Source)> {
+    pub(super) fn finish<T>(mut self, loaded: Option<T>) -> Result<(T, Source)> {
+        self.problems.splice(0..0, self.unplaced.drain(..).map(|(_, problem)| problem));
         match loaded {
             _ if !self.problems.is_empty() => Err(self.problems.into()),
             Some(loaded) => Ok((loaded, Source { files: self.files_used, ..self.source })),

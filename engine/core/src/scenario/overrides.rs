@@ -6,10 +6,15 @@ use std::ops::Range;
 use super::outline::{self, Followed, Node};
 use crate::{Problem, text::suggest};
 
-/// Where an override's text lies.
+/// Where text lies that the scenario's file does not have.
 pub(super) struct Splice {
-    pub(super) assignment: String,
+    pub(super) origin: Origin,
     pub(super) span: Range<usize>,
+}
+
+pub(super) enum Origin {
+    Override(String),
+    File { name: String, contents: String },
 }
 
 pub(super) fn apply(
@@ -26,6 +31,58 @@ pub(super) fn apply(
     let lost_lines =
         text[old.clone()].matches('\n').count().saturating_sub(new.matches('\n').count());
     let new = new + &"\n".repeat(lost_lines);
+    replace(old, &new, Origin::Override(assignment.to_owned()), text, splices);
+    Ok(())
+}
+
+/// Adds a file's value to a map. It goes on one line, so later lines keep their numbers, and byte
+/// for byte, so a place in it is a place in the file.
+pub(super) fn include(
+    map: &Node,
+    key: &str,
+    name: &str,
+    contents: String,
+    text: &mut String,
+    splices: &mut Vec<Splice>,
+) -> Result<(), Problem> {
+    let value = on_one_line(&contents)?;
+    let (at, comma) = map.items.last().map_or((map.span.end - 1, ""), |last| (last.span.end, ", "));
+    let head = format!("{comma}{}: ", quote(key));
+    let origin = Origin::File { name: name.to_owned(), contents };
+    replace(at..at, &format!("{head}{value}"), origin, text, splices);
+    splices.iter_mut().rev().take(1).for_each(|splice| splice.span.start += head.len());
+    Ok(())
+}
+
+/// The text with blanks for its line ends, its `//` comments and all that is outside its value.
+fn on_one_line(text: &str) -> Result<String, Problem> {
+    fn list_words(node: &Node, words: &mut Vec<Range<usize>>) {
+        words.extend(node.key.clone());
+        words.extend(node.open.is_none().then(|| node.span.clone()));
+        node.items.iter().for_each(|item| list_words(item, words));
+    }
+
+    let (root, mut words) = (outline::parse(text)?, Vec::new());
+    list_words(&root, &mut words);
+    words.push(root.span.end..root.span.end);
+    let mut line = " ".repeat(root.span.start);
+    for word in words {
+        for piece in text[line.len()..word.start].split_inclusive('\n') {
+            let kept = piece.split("//").next().unwrap_or(piece).trim_end_matches('\n');
+            line.extend([kept, &" ".repeat(piece.len() - kept.len())]);
+        }
+        line += &text[word];
+    }
+    Ok(line + &" ".repeat(text.len() - root.span.end))
+}
+
+fn replace(
+    old: Range<usize>,
+    new: &str,
+    origin: Origin,
+    text: &mut String,
+    splices: &mut Vec<Splice>,
+) {
     let shift =
         |offset: usize| if offset >= old.end { offset - old.len() + new.len() } else { offset };
     splices.retain(|splice| splice.span.start < old.start || splice.span.end > old.end);
@@ -33,10 +90,8 @@ pub(super) fn apply(
     for splice in splices.iter_mut().filter(|splice| splice.span.end > old.start) {
         splice.span = shift(splice.span.start)..shift(splice.span.end);
     }
-    splices
-        .push(Splice { assignment: assignment.to_owned(), span: old.start..old.start + new.len() });
-    text.replace_range(old, &new);
-    Ok(())
+    splices.push(Splice { origin, span: old.start..old.start + new.len() });
+    text.replace_range(old, new);
 }
 
 /// Whether an override's value is `file`, or holds it in quotes.
