@@ -11,7 +11,7 @@ mod idle;
 #[path = "../../engine/battle/src/reach.rs"]
 mod reach;
 #[allow(unused, reason = "the baseline needs only a part")]
-#[path = "../../engine/battle/src/scenario.rs"]
+#[path = "../../engine/battle/src/scenario/mod.rs"]
 mod scenario;
 #[allow(unused, reason = "the baseline needs only a part")]
 #[path = "../../engine/battle/src/sites.rs"]

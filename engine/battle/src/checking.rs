@@ -15,9 +15,10 @@ use crate::{
     formula::Formula,
     monster::{Species, Weapon},
     orders::Player,
-    scenario::{BattleFile, Formation, GroupEntry, MonsterEntry, WeaponEntry},
+    scenario::{BattleFile, Formation, GroupEntry, MonsterEntry, RuleSet, WeaponEntry},
     sites::Arms,
     skills::heal::{self, Heal},
+    tabletop,
 };
 
 /// Ids must also fit in the low bits of a [`Rank`](crate::reach::Rank).
@@ -28,6 +29,8 @@ const ANY: RangeInclusive<i32> = i32::MIN..=i32::MAX;
 /// After a fault the result holds stand-in values; the loader then discards it.
 pub(crate) fn check(file: &BattleFile, loader: &mut Loader) -> Battle {
     let mut checker = Checker(loader);
+    let is_tabletop = file.rules == RuleSet::Tabletop;
+    let feet_max = if is_tabletop { tabletop::checking::START_FEET_MAX } else { i32::MAX };
     let mut unused: BTreeMap<&str, Species> = file
         .monsters
         .iter()
@@ -50,7 +53,7 @@ pub(crate) fn check(file: &BattleFile, loader: &mut Loader) -> Battle {
         }
         for (entry, group_number) in team.units.iter().zip(0..) {
             let path = format!("{path}.units.{group_number}");
-            let formation = checker.formation(&path, entry);
+            let formation = checker.formation(&path, entry, feet_max);
             let units_before = units;
             units += i64::from(formation.count);
             if units > UNITS_MAX.into() && units_before <= UNITS_MAX.into() {
@@ -79,15 +82,20 @@ pub(crate) fn check(file: &BattleFile, loader: &mut Loader) -> Battle {
         checker.fault("teams", "no team has any units", None);
     }
     let players = (0..).zip(&file.teams).filter_map(|(number, team)| {
-        let spec = team.player.as_ref().filter(|spec| !spec.eq_ignore_ascii_case("stock"))?;
+        let spec = team.named_player().filter(|_| !is_tabletop)?;
         Some(Player::find(number, spec, checker.0))
     });
-    Battle {
+    let mut battle = Battle {
+        tabletop: None,
         players: players.collect(),
         species: species.into(),
         teams: file.teams.iter().map(|team| team.name.clone()).collect(),
         groups,
+    };
+    if is_tabletop {
+        battle.tabletop = Some(tabletop::checking::check(file, &battle, &mut checker).into());
     }
+    battle
 }
 
 /// Finds a monster whatever the letter case, unless that would be a guess.
@@ -110,10 +118,15 @@ impl<'a> Spellings<'a> {
     }
 }
 
-struct Checker<'a, 'b>(&'a mut Loader<'b>);
+pub(crate) struct Checker<'a, 'b>(&'a mut Loader<'b>);
 
 impl Checker<'_, '_> {
-    fn fault(&mut self, path: &str, message: impl Into<String>, help: impl Into<Option<String>>) {
+    pub(crate) fn fault(
+        &mut self,
+        path: &str,
+        message: impl Into<String>,
+        help: impl Into<Option<String>>,
+    ) {
         self.0.report(path, Problem::new(message).with_help(help));
     }
 
@@ -124,7 +137,13 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn within(&mut self, parent: &str, field: &str, value: i64, range: RangeInclusive<i32>) -> i32 {
+    pub(crate) fn within(
+        &mut self,
+        parent: &str,
+        field: &str,
+        value: i64,
+        range: RangeInclusive<i32>,
+    ) -> i32 {
         let (least, most) = range.into_inner();
         if let Some(value) =
             i32::try_from(value).ok().filter(|value| (least..=most).contains(value))
@@ -145,7 +164,7 @@ impl Checker<'_, '_> {
         least.max(0)
     }
 
-    fn formula(&mut self, path: &str, text: &str) -> Formula {
+    pub(crate) fn formula(&mut self, path: &str, text: &str) -> Formula {
         Formula::parse(text).unwrap_or_else(|cause| {
             let help = "dice are written `NdS`, `NdS+K` or `NdS-K`, as in `2d6+3`".to_owned();
             self.fault(path, format!("bad dice `{text}`: {cause}"), help);
@@ -155,11 +174,18 @@ impl Checker<'_, '_> {
 
     fn species(&mut self, name: &str, entry: &MonsterEntry) -> Species {
         let path = &format!("monsters.{name}");
+        // The graph rules know one way to mend, so both kinds count as that.
+        let regeneration = entry
+            .regeneration
+            .as_ref()
+            .map_or(0, |rule| rule.amount.clamp(0, i32::MAX.into()) as i32);
         Species {
             name: name.to_owned(),
             hp: self.within(path, "hp", entry.hp, 1..=i32::MAX),
             armor: self.within(path, "armor", entry.armor, ANY),
-            regen: self.within(path, "regen", entry.regen, 0..=i32::MAX),
+            regen: self
+                .within(path, "regen", entry.regen, 0..=i32::MAX)
+                .saturating_add(regeneration),
             speed: self.within(path, "speed", entry.speed, 0..=i32::MAX),
             melee: entry.melee.as_ref().map(|weapon| self.weapon(&format!("{path}.melee"), weapon)),
             ranged: entry
@@ -186,7 +212,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn weapon(&mut self, path: &str, entry: &WeaponEntry) -> Weapon {
+    pub(crate) fn weapon(&mut self, path: &str, entry: &WeaponEntry) -> Weapon {
         if !(1..=ATTACKS_MAX).contains(&entry.bonuses.len()) {
             let message = format!(
                 "a weapon has 1 to {ATTACKS_MAX} bonuses, one for each attack, not {}",
@@ -208,7 +234,7 @@ impl Checker<'_, '_> {
         [0, 1, 2].map(|axis| self.within(path, &format!("{field}.{axis}"), point[axis], ANY))
     }
 
-    fn formation(&mut self, path: &str, entry: &GroupEntry) -> Formation {
+    fn formation(&mut self, path: &str, entry: &GroupEntry, feet_max: i32) -> Formation {
         if entry.per_row.is_some() != entry.row_step.is_some() {
             let given = if entry.per_row.is_some() { "per_row" } else { "row_step" };
             self.fault(
@@ -229,15 +255,20 @@ impl Checker<'_, '_> {
             ) as u32,
             row_step: self.point(path, "row_step", entry.row_step.unwrap_or_default()),
         };
+        let field =
+            if feet_max == i32::MAX { i32::MIN } else { -feet_max }.into()..=i64::from(feet_max);
         let is_outside =
-            |&index: &u32| formation.place(index).iter().any(|&feet| i32::try_from(feet).is_err());
+            |&index: &u32| formation.place(index).iter().any(|feet| !field.contains(feet));
         if let Some(index) = formation.corners().find(is_outside) {
             let [x, y, z] = formation.place(index);
             let message = format!(
-                "unit {index} would start at ({x}, {y}, {z}), past the limit of ±{} ft",
-                i32::MAX
+                "unit {index} would start at ({x}, {y}, {z}), past the limit of ±{feet_max} ft"
             );
-            let step = if index < formation.per_row { "step" } else { "row_step" };
+            let step = match index {
+                0 => "at",
+                _ if index < formation.per_row => "step",
+                _ => "row_step",
+            };
             self.fault(&format!("{path}.{step}"), message, None);
         }
         formation

@@ -1,5 +1,6 @@
 //! Monster battles. Each tick every monster heads for, shoots or strikes its weakest enemy, all at
-//! once; the last team standing wins. docs/battle.md gives the rules and the scenario format.
+//! once; the last team standing wins. docs/battle.md gives the rules and the scenario format, and
+//! docs/tabletop.md a second rule set, which plays as a round at the table does.
 //!
 //! ```
 //! use tickwright_battle::Battle;
@@ -18,6 +19,8 @@
 //! # Ok::<(), tickwright_core::Error>(())
 //! ```
 
+#[doc(hidden)]
+pub mod bestiary;
 mod checking;
 mod edges;
 mod formula;
@@ -33,6 +36,7 @@ mod roster;
 mod scenario;
 mod sites;
 mod skills;
+mod tabletop;
 mod workings;
 
 use std::sync::Arc;
@@ -44,8 +48,9 @@ use tickwright_core::{
     prelude::*,
 };
 
-pub use crate::orders::{
-    Host, MonsterView, Order, Orders, Standing, Starter, UnitView, View, WeaponView,
+pub use crate::{
+    orders::{Host, MonsterView, Order, Orders, Standing, Starter, UnitView, View, WeaponView},
+    scenario::Tactics,
 };
 
 /// The game `Battle(...)`: register it with [`Games::with`].
@@ -57,6 +62,8 @@ pub struct Battle {
     groups: Vec<Group>,
     /// In order of team. A player's seat is its team's number.
     players: Vec<orders::Player>,
+    /// `None` under the graph rules.
+    tabletop: Option<Arc<tabletop::Tabletop>>,
 }
 
 impl Battle {
@@ -82,10 +89,15 @@ impl Game for Battle {
     type View = View;
 
     fn load(file: Self::Scenario, loader: &mut Loader) -> Option<Self> {
+        let file = bestiary::complete(file, loader)?;
+        bestiary::warn_of_ignored(&file, loader);
         Some(checking::check(&file, loader))
     }
 
     fn rules(&self, rules: &mut Rules) {
+        if let Some(tabletop) = &self.tabletop {
+            return tabletop.install(self, rules);
+        }
         let roster = roster::Roster::new(self.species.clone(), self.teams.len());
         rules
             .component::<Monster>()
@@ -113,6 +125,9 @@ impl Game for Battle {
     }
 
     fn spawn(&self, setup: &mut Setup) {
+        if let Some(tabletop) = &self.tabletop {
+            return tabletop.spawn(self, setup);
+        }
         for &Group { team, species, key, ref formation } in &self.groups {
             let max_hp = self.species[species as usize].hp;
             setup.spawn_all((0..formation.count).map(|index| {
@@ -130,6 +145,9 @@ impl Game for Battle {
     }
 
     fn metrics(&self, world: &World) -> Vec<(String, Shown)> {
+        if self.tabletop.is_some() {
+            return tabletop::metrics(self, world);
+        }
         let mut totals = vec![(0, 0); self.teams.len()];
         for monster in world
             .resource::<Ledger>()
@@ -176,15 +194,19 @@ impl Game for Battle {
     }
 
     fn edges(&self, world: &World) -> Vec<Link> {
-        workings::edges(world)
+        // A tabletop creature decides only in its turn, so its causes say it all.
+        if self.tabletop.is_some() { Vec::new() } else { workings::edges(world) }
     }
 
     fn intents(&self, world: &World) -> Vec<Link> {
-        workings::intents(world)
+        if self.tabletop.is_some() { Vec::new() } else { workings::intents(world) }
     }
 
     fn narrate(&self, before: &Snapshot, deeds: &[Deed]) -> Vec<String> {
-        log::narrate(&self.species, before, deeds)
+        match self.tabletop {
+            Some(_) => tabletop::log::narrate(before, deeds),
+            None => log::narrate(&self.species, before, deeds),
+        }
     }
 
     fn draw(&self, moment: &Moment, look: &Look) -> Frame {
@@ -198,6 +220,10 @@ impl Game for Battle {
     /// A skirmish is over in a dozen ticks, and an army's fight takes hundreds.
     fn pace(&self) -> u32 {
         let count: u64 = self.groups.iter().map(|group| u64::from(group.formation.count)).sum();
+        if self.tabletop.is_some() {
+            // Much happens in a round, and there are few.
+            return 1;
+        }
         count.max(1).ilog10().pow(2).clamp(2, 16)
     }
 }

@@ -30,12 +30,15 @@ impl Painter<'_> {
             bar: None,
             ..token(figure)
         });
-        let deeds = self.moment.deeds.iter().filter(|deed| deed.target.is_some());
+        // A move that a player ordered is toward nobody.
+        let is_drawn = |deed: &&Deed| deed.target.is_some() || deed.skill == MOVE.name();
+        let deeds = self.moment.deeds.iter().filter(is_drawn);
         let blows = deeds.clone().filter(|deed| deed.skill != MOVE.name());
         let living = self.living.iter().map(|figure| {
             let is_named = is_skirmish || self.selected == Some(figure.id);
             let caption = if is_named { &self.reader.species(figure).name } else { "" };
             Token {
+                colour: figure.colour().mix(Colour::GROUND, if figure.is_down { 55 } else { 0 }),
                 text: initials[figure.species].clone(),
                 caption: caption.into(),
                 ..token(figure)

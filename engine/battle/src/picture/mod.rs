@@ -21,6 +21,8 @@ struct Figure {
     max_hp: i64,
     at: Point,
     height: i32,
+    /// Dying or stable, which only the tabletop rules know.
+    is_down: bool,
 }
 
 impl Figure {
@@ -46,6 +48,7 @@ impl Figure {
 struct Reader<'a> {
     battle: &'a Battle,
     slots: [Slot; 7],
+    condition: Option<Slot>,
 }
 
 impl<'a> Reader<'a> {
@@ -53,7 +56,11 @@ impl<'a> Reader<'a> {
     fn new(battle: &'a Battle, state: &Snapshot) -> Option<Self> {
         let names = ["monster", "team", "hp", "max_hp", "x", "y", "z"];
         let slots = names.iter().map(|name| state.schema().slot(name)).collect::<Option<Vec<_>>>();
-        Some(Self { battle, slots: slots?.try_into().ok()? })
+        Some(Self {
+            battle,
+            slots: slots?.try_into().ok()?,
+            condition: state.schema().slot("condition"),
+        })
     }
 
     fn read(&self, entity: EntityView) -> Option<Figure> {
@@ -69,6 +76,7 @@ impl<'a> Reader<'a> {
             max_hp: max_hp?,
             at: Point::new(feet(x)?, feet(y)?),
             height: feet(z)?,
+            is_down: self.condition.and_then(|slot| entity.int(slot)).is_some_and(|code| code != 0),
         })
     }
 

@@ -10,10 +10,8 @@ use tickwright_core::{
 use super::Painter;
 use crate::{
     log::Scene,
-    skills::{
-        attack::{MELEE, RANGED},
-        movement::MOVE,
-    },
+    skills::{heal::HEAL, movement::MOVE},
+    tabletop,
 };
 
 /// The most monsters whose hp is accounted for, and the most actions that are told.
@@ -21,10 +19,17 @@ const TOLD_MAX: usize = 24;
 
 impl Painter<'_> {
     pub(super) fn news(&self) -> Panel {
-        let scene = Scene { species: &self.reader.battle.species, before: self.moment.before };
         let selected = self.selected.and_then(|id| self.figure(id));
+        let title = match selected {
+            Some(figure) => format!("Log of {}", self.reader.title(&figure)),
+            None => "Log".to_owned(),
+        };
         let deeds = self.moment.deeds.iter();
         let deeds = deeds.filter(|deed| selected.is_none() || self.involves_selected(deed));
+        if self.reader.battle.tabletop.is_some() {
+            return Panel::below(title, self.round(deeds));
+        }
+        let scene = Scene { species: &self.reader.battle.species, before: self.moment.before };
         let subjects = self.subjects(deeds.clone());
         let touches = |deed: &&Deed| subjects.contains(&deed.target.unwrap_or(deed.source));
         let mut balances = scene.balances(self.moment.deeds.iter().filter(touches));
@@ -45,11 +50,26 @@ impl Painter<'_> {
             });
         let balances = balances.iter().map(|(id, line)| self.row(line, [*id]));
         let summary = (aimed.clone().count() > TOLD_MAX).then(|| self.summary(aimed.clone()));
-        let title = match selected {
-            Some(figure) => format!("Log of {}", self.reader.title(&figure)),
-            None => "Log".to_owned(),
-        };
         Panel::below(title, summary.into_iter().chain(balances).chain(actions))
+    }
+
+    /// A tabletop round, in the order played. A long one is told by its skills and heaviest blows.
+    fn round<'d>(&self, deeds: impl Iterator<Item = &'d Deed<'d>>) -> Vec<Row> {
+        let mut told =
+            Vec::from_iter(deeds.filter(|deed| tabletop::log::is_told(deed)).enumerate());
+        let aimed = told.iter().map(|(_, deed)| *deed).filter(|deed| deed.target.is_some());
+        let summary = (told.len() > TOLD_MAX).then(|| self.summary(aimed));
+        told.sort_by_cached_key(|(_, deed)| {
+            let weight = self.reader.hp_change(deed).unsigned_abs();
+            (!tabletop::log::is_casting(deed), std::cmp::Reverse(weight))
+        });
+        told.truncate(TOLD_MAX);
+        told.sort_by_key(|(position, _)| *position);
+        let rows = told.into_iter().filter_map(|(_, deed)| {
+            let line = tabletop::log::line(self.moment.before, deed)?;
+            Some(self.row(&line, [deed.source, deed.target.unwrap_or(deed.source)]))
+        });
+        summary.into_iter().chain(rows).collect()
     }
 
     /// Those whose hp is told: the fallen first, and then the targets.
@@ -70,7 +90,7 @@ impl Painter<'_> {
         let (mut moves, mut attacks, mut hits, mut damage) = (0, 0, 0, 0_i64);
         for deed in deeds {
             moves += u64::from(deed.skill == MOVE.name());
-            if deed.skill == MELEE.name() || deed.skill == RANGED.name() {
+            if deed.skill != MOVE.name() && deed.skill != HEAL.name() {
                 let change = self.reader.hp_change(deed);
                 (attacks, hits) = (attacks + 1, hits + u64::from(change != 0));
                 damage = damage.saturating_sub(change);

@@ -66,8 +66,16 @@ impl Painter<'_> {
         let spawned = groups.flat_map(|group| (0..group.formation.count).map(move |_| group));
         (0..).map(Id::new).zip(spawned).map(|(id, group)| {
             let (species, team) = (group.species as usize, group.team as usize);
-            let dead =
-                Figure { id, species, team, hp: 0, max_hp: 1, at: Point::default(), height: 0 };
+            let dead = Figure {
+                id,
+                species,
+                team,
+                hp: 0,
+                max_hp: 1,
+                at: Point::default(),
+                height: 0,
+                is_down: true,
+            };
             self.reader.find(self.moment.state, id).unwrap_or(dead)
         })
     }
@@ -84,14 +92,15 @@ impl Painter<'_> {
         }
         for alike in self.living.chunk_by(|a, b| (a.team, a.species) == (b.team, b.species)) {
             let hp = alike.iter().map(|figure| figure.hp.max(0)).fold(0, i64::saturating_add);
-            let now = Strength { count: alike.len() as u64, hp, ..Strength::default() };
+            let count = alike.iter().filter(|figure| !figure.is_down).count() as u64;
+            let now = Strength { count, hp, ..Strength::default() };
             kinds.entry((alike[0].team, alike[0].species)).or_default().add(&now);
         }
         kinds
     }
 
     fn monster(&self, figure: &Figure) -> Row {
-        let (number, is_down) = (format!(" #{}", figure.id), figure.hp <= 0);
+        let (number, is_down) = (format!(" #{}", figure.id), figure.is_down);
         let name = &self.reader.species(figure).name;
         let name = fitted(name, (NAME_COLUMNS + 4).saturating_sub(number.len()));
         let (glyph, colour) =

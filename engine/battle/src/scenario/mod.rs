@@ -1,9 +1,13 @@
 //! A `Battle(...)` file as written. Numbers are read wide, so that [`checking`](crate::checking) can
 //! say what range they should be in.
 
+mod tabletop;
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+pub use tabletop::Tactics;
+pub(crate) use tabletop::*;
 
 /// The contents of a `Battle(...)` scenario.
 #[derive(Deserialize)]
@@ -11,6 +15,10 @@ use serde::Deserialize;
 pub struct BattleFile {
     #[expect(dead_code, reason = "a title is for the file's readers")]
     name: Option<String>,
+    #[serde(default)]
+    pub(crate) rules: RuleSet,
+    pub(crate) compendium: Option<String>,
+    #[serde(default)]
     pub(crate) monsters: BTreeMap<String, MonsterEntry>,
     pub(crate) teams: Vec<TeamEntry>,
 }
@@ -26,6 +34,54 @@ pub(crate) struct MonsterEntry {
     pub(crate) melee: Option<WeaponEntry>,
     pub(crate) ranged: Option<WeaponEntry>,
     pub(crate) heal: Option<HealEntry>,
+    #[serde(default)]
+    pub(crate) ignored: Vec<String>,
+
+    // The rest is for the tabletop rules.
+    pub(crate) initiative: Option<i64>,
+    pub(crate) touch: Option<i64>,
+    pub(crate) flat_footed: Option<i64>,
+    pub(crate) saves: Option<SavesEntry>,
+    pub(crate) spell_resistance: Option<i64>,
+    #[serde(default)]
+    pub(crate) reduction: Vec<ProtectionEntry>,
+    #[serde(default)]
+    pub(crate) resist: BTreeMap<String, i64>,
+    #[serde(default)]
+    pub(crate) immune: Vec<String>,
+    #[serde(default)]
+    pub(crate) vulnerable: Vec<String>,
+    pub(crate) regeneration: Option<ProtectionEntry>,
+    pub(crate) constitution: Option<i64>,
+    #[serde(default)]
+    pub(crate) ferocity: bool,
+    #[serde(default)]
+    pub(crate) evasion: bool,
+    #[serde(default)]
+    pub(crate) traits: Vec<String>,
+    #[serde(default)]
+    pub(crate) favored: BTreeMap<String, i64>,
+    pub(crate) fly: Option<i64>,
+    pub(crate) altitude: Option<i64>,
+    pub(crate) space: Option<i64>,
+    pub(crate) reach: Option<i64>,
+    pub(crate) prefers: Option<Style>,
+    #[serde(default)]
+    pub(crate) pounce: bool,
+    #[serde(default)]
+    pub(crate) secondary: Vec<WeaponEntry>,
+    #[serde(default)]
+    pub(crate) skills: Vec<SkillEntry>,
+}
+
+impl MonsterEntry {
+    /// Each weapon, with the path to it.
+    pub(crate) fn weapons(&self) -> impl Iterator<Item = (String, &WeaponEntry)> {
+        let main = [("melee", &self.melee), ("ranged", &self.ranged)].into_iter();
+        let secondary = self.secondary.iter().enumerate();
+        main.filter_map(|(field, weapon)| Some((field.to_owned(), weapon.as_ref()?)))
+            .chain(secondary.map(|(number, weapon)| (format!("secondary.{number}"), weapon)))
+    }
 }
 
 #[derive(Deserialize)]
@@ -34,6 +90,18 @@ pub(crate) struct WeaponEntry {
     pub(crate) name: String,
     pub(crate) bonuses: Vec<i64>,
     pub(crate) damage: String,
+
+    // The rest is for the tabletop rules.
+    pub(crate) threat: Option<i64>,
+    pub(crate) multiplier: Option<i64>,
+    #[serde(default)]
+    pub(crate) kinds: Vec<String>,
+    #[serde(default)]
+    pub(crate) extra: Vec<ExtraEntry>,
+    #[serde(default)]
+    pub(crate) touch: bool,
+    pub(crate) increment: Option<i64>,
+    pub(crate) increments: Option<i64>,
 }
 
 #[derive(Deserialize)]
@@ -51,6 +119,14 @@ pub(crate) struct TeamEntry {
     pub(crate) name: String,
     pub(crate) units: Vec<GroupEntry>,
     pub(crate) player: Option<String>,
+    pub(crate) tactics: Option<Tactics>,
+}
+
+impl TeamEntry {
+    /// Its player, unless that is the stock rule.
+    pub(crate) fn named_player(&self) -> Option<&String> {
+        self.player.as_ref().filter(|spec| !spec.eq_ignore_ascii_case("stock"))
+    }
 }
 
 #[derive(Deserialize)]

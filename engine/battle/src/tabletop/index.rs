@@ -1,0 +1,327 @@
+//! One team's members, searchable while they move and fall.
+//!
+//! A large team is a k-d tree whose nodes know the best that can lie under them, so a search skips
+//! most of it. Every order ends with the id, so no answer depends on the tree's shape.
+
+use tickwright_core::Dice;
+
+use super::{
+    field::Unit,
+    geometry::{distance_squared, dot},
+    state::Condition,
+};
+use crate::reach::Point;
+
+/// A team of no more than this has no tree.
+const SCANNED_MAX: usize = 16;
+const LEAF_SIZE: usize = 8;
+pub(super) const ID_BITS: u32 = 20;
+
+/// What a search puts first. Then comes the nearest, and then the lowest id.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    Nearest,
+    Weakest,
+    Strongest,
+    LeastAttacked,
+    Shuffled(u32),
+    /// Like `Weakest`, of the wounded, and with those who are down.
+    Neediest,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    pub(super) from: Point,
+    pub(super) feet: i64,
+    /// How far above or below it may be.
+    pub(super) rise: i64,
+    /// There must be room for one more to strike it.
+    pub(super) needs_room: bool,
+    pub(super) order: Order,
+}
+
+/// A place in a search's order. The id is in the low bits.
+pub(super) type Key = u128;
+
+#[inline(always)]
+fn key(score: u32, distance_squared: i64, id: u32) -> Key {
+    Key::from(score) << 64 | Key::from((distance_squared as u64) << ID_BITS | u64::from(id))
+}
+
+#[inline(always)]
+fn strength(unit: &Unit) -> u32 {
+    !(unit.hp.clamp(0, i32::MAX.into()) as u32)
+}
+
+impl Search {
+    /// `None` if the unit is not what is looked for.
+    #[inline(always)]
+    pub(super) fn rank(&self, unit: &Unit) -> Option<Key> {
+        let (id, gap) = (unit.identity.id.number(), distance_squared(self.from, unit.at));
+        let is_wanted = match self.order {
+            Order::Neediest => unit.condition != Condition::Dead && unit.need() < 100,
+            _ => unit.condition == Condition::Standing,
+        };
+        let fits = is_wanted
+            && gap <= self.feet.wrapping_mul(self.feet)
+            && i64::from(self.from[2].abs_diff(unit.at[2])) <= self.rise
+            && (!self.needs_room || unit.room > 0);
+        fits.then(|| match self.order {
+            Order::Nearest => key(0, gap, id),
+            Order::Weakest | Order::Neediest => key(unit.hp_percent, gap, id),
+            Order::Strongest => key(strength(unit), gap, id),
+            Order::LeastAttacked => key(unit.attacks_taken, gap, id),
+            Order::Shuffled(salt) => {
+                key(Dice::from_seed(u64::from(salt) << 32 | u64::from(id)).below(u32::MAX), gap, id)
+            }
+        })
+    }
+
+    /// No unit under the node ranks before this.
+    #[inline(always)]
+    fn bound(&self, node: &Node) -> Key {
+        let gaps = node.gaps(self.from);
+        let gap = dot(gaps, gaps);
+        let is_empty = match self.order {
+            Order::Neediest => node.neediest >= 100,
+            _ => node.first_id == u32::MAX || (self.needs_room && !node.has_room),
+        };
+        if is_empty || gap > self.feet * self.feet || gaps[2] > self.rise {
+            return Key::MAX;
+        }
+        match self.order {
+            Order::Nearest | Order::Shuffled(_) => key(0, gap, node.first_id),
+            Order::Weakest => key(node.weakest, gap, node.first_id),
+            Order::Strongest => key(node.strongest, gap, node.first_id),
+            Order::LeastAttacked => key(node.least_attacked, gap, node.first_id),
+            Order::Neediest => key(node.neediest, gap, 0),
+        }
+    }
+}
+
+/// The box around the living under it, and the least of each score among those who stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Node {
+    low: Point,
+    high: Point,
+    first_id: u32,
+    weakest: u32,
+    strongest: u32,
+    least_attacked: u32,
+    neediest: u32,
+    has_room: bool,
+}
+
+impl Node {
+    const EMPTY: Self = Self {
+        low: [1 << 24; 3],
+        high: [-(1 << 24); 3],
+        first_id: u32::MAX,
+        weakest: u32::MAX,
+        strongest: u32::MAX,
+        least_attacked: u32::MAX,
+        neediest: u32::MAX,
+        has_room: false,
+    };
+
+    #[inline(always)]
+    fn of(unit: &Unit) -> Self {
+        let living = Self { low: unit.at, high: unit.at, neediest: unit.need(), ..Self::EMPTY };
+        match unit.condition {
+            Condition::Dead => Self::EMPTY,
+            Condition::Dying | Condition::Stable => living,
+            Condition::Standing => Self {
+                first_id: unit.identity.id.number(),
+                weakest: unit.hp_percent,
+                strongest: strength(unit),
+                least_attacked: unit.attacks_taken,
+                has_room: unit.room > 0,
+                ..living
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn join(self, other: Self) -> Self {
+        Self {
+            low: [0, 1, 2].map(|axis| self.low[axis].min(other.low[axis])),
+            high: [0, 1, 2].map(|axis| self.high[axis].max(other.high[axis])),
+            first_id: self.first_id.min(other.first_id),
+            weakest: self.weakest.min(other.weakest),
+            strongest: self.strongest.min(other.strongest),
+            least_attacked: self.least_attacked.min(other.least_attacked),
+            neediest: self.neediest.min(other.neediest),
+            has_room: self.has_room | other.has_room,
+        }
+    }
+
+    /// How far a point is outside the box, along each axis.
+    #[inline(always)]
+    fn gaps(&self, from: Point) -> [i64; 3] {
+        let gap = |axis: usize| {
+            let below = self.low[axis].wrapping_sub(from[axis]);
+            i64::from(below.max(from[axis].wrapping_sub(self.high[axis])).max(0))
+        };
+        [gap(0), gap(1), gap(2)]
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    /// Ids; in a tree, leaf after leaf.
+    pub(super) members: Vec<u32>,
+    /// The root is 1, the children of `n` are `2n` and `2n + 1`, and the second half are the leaves.
+    nodes: Vec<Node>,
+    /// The leaves whose members have changed. They are mended when somebody next searches.
+    stale: Vec<u32>,
+    is_stale: Vec<bool>,
+}
+
+impl Index {
+    #[inline]
+    pub(super) fn has_tree(&self) -> bool {
+        !self.nodes.is_empty()
+    }
+
+    /// Sorts new `members` into leaves. [`refit`](Self::refit) must follow.
+    pub(super) fn arrange(&mut self, units: &mut [Unit]) {
+        self.nodes.clear();
+        if self.members.len() <= SCANNED_MAX {
+            return;
+        }
+        let leaves = self.members.len().div_ceil(LEAF_SIZE).next_power_of_two();
+        self.nodes.resize(2 * leaves, Node::EMPTY);
+        split(&mut self.members, leaves * LEAF_SIZE, units);
+        for (&id, position) in self.members.iter().zip(0..) {
+            units[id as usize].leaf = position / LEAF_SIZE as u32;
+        }
+    }
+
+    /// Works out every node anew.
+    pub(super) fn refit(&mut self, units: &[Unit]) {
+        let leaves = self.nodes.len() / 2;
+        self.stale.clear();
+        self.is_stale.clear();
+        self.is_stale.resize(leaves, false);
+        (0..leaves).for_each(|leaf| self.nodes[leaves + leaf] = self.measure(leaf, units));
+        for node in (1..leaves).rev() {
+            self.nodes[node] = self.nodes[2 * node].join(self.nodes[2 * node + 1]);
+        }
+    }
+
+    /// Notes that a member has changed.
+    #[inline]
+    pub(super) fn touch(&mut self, unit: &Unit) {
+        if self.has_tree() && !std::mem::replace(&mut self.is_stale[unit.leaf as usize], true) {
+            self.stale.push(unit.leaf);
+        }
+    }
+
+    #[inline]
+    fn leaf(&self, leaf: usize) -> &[u32] {
+        self.members.chunks(LEAF_SIZE).nth(leaf).unwrap_or_default()
+    }
+
+    #[inline]
+    fn measure(&self, leaf: usize, units: &[Unit]) -> Node {
+        self.leaf(leaf)
+            .iter()
+            .fold(Node::EMPTY, |node, &id| node.join(Node::of(&units[id as usize])))
+    }
+
+    fn mend(&mut self, units: &[Unit]) {
+        while let Some(leaf) = self.stale.pop() {
+            self.is_stale[leaf as usize] = false;
+            let mut position = self.nodes.len() / 2 + leaf as usize;
+            let mut node = self.measure(leaf as usize, units);
+            while position > 0 && self.nodes[position] != node {
+                self.nodes[position] = node;
+                (node, position) = (node.join(self.nodes[position ^ 1]), position / 2);
+            }
+        }
+    }
+
+    /// The lesser of `best` and the key of the first member that the search finds.
+    #[inline(always)]
+    pub(super) fn search(&mut self, search: &Search, units: &[Unit], best: Key) -> Key {
+        if !self.has_tree() {
+            return scan(&self.members, search, units, best);
+        }
+        self.mend(units);
+        if search.bound(&self.nodes[1]) < best {
+            self.descend(1, search, units, best)
+        } else {
+            best
+        }
+    }
+
+    fn descend(&self, node: usize, search: &Search, units: &[Unit], mut best: Key) -> Key {
+        if let Some(leaf) = node.checked_sub(self.nodes.len() / 2) {
+            return scan(self.leaf(leaf), search, units, best);
+        }
+        let child = |node: usize| (search.bound(&self.nodes[node]), node);
+        let (left, right) = (child(2 * node), child(2 * node + 1));
+        for (bound, child) in if left.0 <= right.0 { [left, right] } else { [right, left] } {
+            if bound < best {
+                best = self.descend(child, search, units, best);
+            }
+        }
+        best
+    }
+
+    /// Adds the living members within `feet` of a point to `found`, in no certain order.
+    pub(super) fn gather(&mut self, from: Point, feet: i64, units: &[Unit], found: &mut Vec<u32>) {
+        self.mend(units);
+        self.gather_under(1, from, feet * feet, units, found);
+    }
+
+    fn gather_under(
+        &self,
+        node: usize,
+        from: Point,
+        limit: i64,
+        units: &[Unit],
+        found: &mut Vec<u32>,
+    ) {
+        let members = match self.nodes.get(node).map(|node| node.gaps(from)) {
+            None => &self.members,
+            Some(gaps) if dot(gaps, gaps) > limit => return,
+            Some(_) if node >= self.nodes.len() / 2 => self.leaf(node - self.nodes.len() / 2),
+            Some(_) => {
+                self.gather_under(2 * node, from, limit, units, found);
+                return self.gather_under(2 * node + 1, from, limit, units, found);
+            }
+        };
+        found.extend(members.iter().filter(|&&id| {
+            let unit = &units[id as usize];
+            unit.condition != Condition::Dead && distance_squared(from, unit.at) <= limit
+        }));
+    }
+}
+
+#[inline(always)]
+fn scan(members: &[u32], search: &Search, units: &[Unit], best: Key) -> Key {
+    members.iter().filter_map(|&id| search.rank(&units[id as usize])).fold(best, Key::min)
+}
+
+/// Halves `capacity` places again and again, each time across the longer side.
+fn split(members: &mut [u32], capacity: usize, units: &[Unit]) {
+    if members.len() <= LEAF_SIZE {
+        return;
+    }
+    let half = capacity / 2;
+    if members.len() <= half {
+        return split(members, half, units);
+    }
+    let at = |id: u32| units[id as usize].at;
+    let (mut low, mut high) = (Node::EMPTY.low, Node::EMPTY.high);
+    for place in members.iter().map(|&id| at(id)) {
+        low = [0, 1, 2].map(|axis| low[axis].min(place[axis]));
+        high = [0, 1, 2].map(|axis| high[axis].max(place[axis]));
+    }
+    let axis = (0..3).max_by_key(|&axis| high[axis] - low[axis]).unwrap_or(0);
+    members.select_nth_unstable_by_key(half, |&id| i64::from(at(id)[axis]) << 32 | i64::from(id));
+    let (left, right) = members.split_at_mut(half);
+    split(left, half, units);
+    split(right, half, units);
+}

@@ -1,0 +1,313 @@
+//! Skills: healing, and damage by breath or spell.
+
+use tickwright_core::{Action, prelude::*};
+
+use super::{
+    attack::Flurry,
+    geometry::{EVERYWHERE, approach, covers, distance_squared, is_within, stand_off},
+    index::{Order, Search},
+    profile::{Blast, Power, Shape, chances, mean, succeeds},
+    state::{Change, Condition, Effect},
+    turn::{Actor, Effects, Round, STEP_FEET},
+};
+use crate::{formula::Formula, reach::Point, skills::heal::HEAL};
+
+pub(super) const BLAST: Skill = Skill::new("blast");
+
+/// Harm to a friend weighs this many times as much as harm to an enemy.
+const FRIEND_WEIGHT: i64 = 2;
+
+/// A way to use a blast.
+#[derive(Clone, Copy)]
+struct Shot<'a> {
+    blast: &'a Blast,
+    from: Point,
+    target: usize,
+}
+
+impl<'a> Round<'a> {
+    fn has_uses(&self, id: usize, power: &Power) -> bool {
+        let uses = &self.fighters[self.ground.units[id].row as usize].uses;
+        power.counter.is_none_or(|counter| uses.get(usize::from(counter)) > Some(&0))
+    }
+
+    fn is_ready(&self, id: usize, power: &Power) -> bool {
+        let ready = &self.fighters[self.ground.units[id].row as usize].ready;
+        let has_recharged = |(timer, _): (u8, Formula)| {
+            ready.get(usize::from(timer)).is_some_and(|&round| round <= self.number)
+        };
+        self.has_uses(id, power) && power.timer.is_none_or(has_recharged)
+    }
+
+    /// Uses the skill up and rolls its amount, which is the same for all whom it touches.
+    fn cast(&self, action: &mut Action<Effect>, id: usize, power: &Power, amount: Formula) -> i64 {
+        let rolled = amount.total(|sides| action.roll(sides));
+        action
+            .note(&power.name, rolled)
+            .note("dice", amount.count.into())
+            .note("plus", amount.bonus.into());
+        let mut ready = 0;
+        if let Some((_, rounds)) = power.timer {
+            ready = self.number.saturating_add(rounds.total(|sides| action.roll(sides)));
+            action.note("ready in round", ready);
+        }
+        let unit = &self.ground.units[id];
+        if let Some(counter) = power.counter {
+            let uses = self.fighters[unit.row as usize].uses[usize::from(counter)];
+            action.note("uses left", i64::from(uses) - 1);
+        }
+        let timer = power.timer.map(|(timer, _)| timer);
+        action.emit(unit.effect(Change::Spend { counter: power.counter, timer, ready }));
+        rolled
+    }
+
+    /// Uses the first healing skill that somebody needs. False if there is none.
+    pub(super) fn heal(&mut self, actor: Actor<'a>, effects: &mut Effects) -> bool {
+        let Actor { id, profile, .. } = actor;
+        let (from, team) = (self.at(id), self.ground.units[id].team);
+        let mut last_search = None;
+        for heal in &profile.heals {
+            if !self.is_ready(id, &heal.power) {
+                continue;
+            }
+            let range = heal.power.range;
+            // Healers have many skills of one range.
+            let patient = match last_search {
+                Some((feet, patient)) if feet == range => patient,
+                _ => {
+                    let rise = if profile.fly_speed > 0 { EVERYWHERE } else { range };
+                    let near = self.within(id, range + profile.speed);
+                    self.ground.find_ally(team, &Search { order: Order::Neediest, rise, ..near })
+                }
+            };
+            last_search = Some((range, patient));
+            let is_needy = |&patient: &usize| self.ground.units[patient].hp_percent < heal.below;
+            let Some(patient) = patient.filter(is_needy) else { continue };
+            let to = approach(profile, from, self.at(patient), range, profile.speed);
+            if !is_within(to, self.at(patient), range) {
+                continue;
+            }
+            if !self.go(actor, to, patient, "move", effects) {
+                return true;
+            }
+            self.catch_patients(id, patient, range, heal.targets);
+            let mut action = effects.act(self.tick, &self.ground.units[id].identity, HEAL);
+            let amount = self.cast(&mut action, id, &heal.power, heal.amount);
+            for position in 0..self.ground.caught.len() {
+                let patient = self.ground.caught[position] as usize;
+                let unit = &self.ground.units[patient];
+                let hp = (unit.hp + amount).min(unit.max_hp.into());
+                action.aim_at(unit.identity.id).note(&heal.power.name, amount).note("hp left", hp);
+                action.emit(self.ground.set_hp(
+                    patient,
+                    self.profile(patient),
+                    hp,
+                    Condition::Stable,
+                ));
+            }
+            return true;
+        }
+        false
+    }
+
+    /// The patient, and then the worst off of the other wounded allies in range.
+    fn catch_patients(&mut self, id: usize, patient: usize, range: i64, count: usize) {
+        let ground = &mut *self.ground;
+        ground.caught.clear();
+        if count == 1 {
+            return ground.caught.push(patient as u32);
+        }
+        ground.catch(ground.units[id].at, range);
+        let (units, healer) = (&ground.units, &ground.units[id]);
+        ground.caught.retain(|&other| {
+            units[other as usize].team == healer.team && units[other as usize].need() < 100
+        });
+        ground.caught.sort_unstable_by_key(|&other| {
+            let unit = &units[other as usize];
+            (
+                other as usize != patient,
+                unit.hp_percent,
+                distance_squared(healer.at, unit.at),
+                other,
+            )
+        });
+        ground.caught.truncate(count);
+    }
+
+    /// Uses the blast that promises most, if that is more than its weapons do. False if none does.
+    pub(super) fn blast(&mut self, actor: Actor<'a>, effects: &mut Effects) -> bool {
+        let (mut best, mut to_beat) = (None, None);
+        for blast in &actor.profile.blasts {
+            let Some(shot) = self.aim(actor, blast) else { continue };
+            let to_beat = to_beat.get_or_insert_with(|| self.worth_of_weapons(actor));
+            self.catch_victims(actor.id, shot);
+            let team = self.ground.units[actor.id].team;
+            let worths = self.ground.caught.iter().map(|&victim| {
+                let (unit, worth) = (
+                    &self.ground.units[victim as usize],
+                    self.worth_of_blast(blast, victim as usize),
+                );
+                if unit.team == team {
+                    -FRIEND_WEIGHT * worth
+                } else {
+                    worth * i64::from(unit.is_standing())
+                }
+            });
+            let worth = worths.sum();
+            if worth > *to_beat {
+                (best, *to_beat) = (Some(shot), worth);
+            }
+        }
+        let Some(shot) = best else { return false };
+        if self.go(actor, shot.from, shot.target, "move", effects) {
+            self.catch_victims(actor.id, shot);
+            self.ground.caught.sort_unstable();
+            let mut action = effects.act(self.tick, &self.ground.units[actor.id].identity, BLAST);
+            let rolled =
+                self.cast(&mut action, actor.id, &shot.blast.power, shot.blast.harm.damage);
+            for position in 0..self.ground.caught.len() {
+                let victim = self.ground.caught[position] as usize;
+                self.afflict(&mut action, actor.id, victim, shot.blast, rolled);
+            }
+        }
+        true
+    }
+
+    /// At whom, and from where: here if an enemy is in range, or else a move away.
+    fn aim(&mut self, actor: Actor, blast: &'a Blast) -> Option<Shot<'a>> {
+        let (Actor { id, profile, .. }, range) = (actor, blast.power.range);
+        if !self.is_ready(id, &blast.power) {
+            return None;
+        }
+        let near = self.choose(actor, self.within(id, range));
+        let target = near.or_else(|| self.choose(actor, self.within(id, range + profile.speed)))?;
+        // What spreads from its user catches more from close by.
+        let spreads = matches!(blast.shape, Shape::Aura | Shape::Cone | Shape::Line);
+        let short = if spreads && near.is_none() { range / 2 } else { range };
+        let from = stand_off(profile, self.at(id), self.at(target), short, profile.speed);
+        is_within(from, self.at(target), range).then_some(Shot { blast, from, target })
+    }
+
+    fn catch_victims(&mut self, id: usize, Shot { blast, from, target }: Shot) {
+        let (aim, profiles, ground) = (self.at(target), &self.rules.profiles, &mut *self.ground);
+        match blast.shape {
+            Shape::Single => {
+                ground.caught.clear();
+                ground.caught.push(target as u32);
+            }
+            Shape::Burst(radius) => ground.catch(aim, radius),
+            Shape::Aura | Shape::Cone | Shape::Line => ground.catch(from, blast.power.range),
+        }
+        let units = &ground.units;
+        // The user counts where it will stand, which may not be where it is.
+        ground.caught.retain(|&other| {
+            other as usize != id && covers(blast.shape, from, aim, units[other as usize].at)
+        });
+        if matches!(blast.shape, Shape::Burst(radius) if is_within(from, aim, radius)) {
+            ground.caught.push(id as u32);
+        }
+        ground.caught.retain(|&other| {
+            profiles[units[other as usize].species as usize].traits.holds(blast.harm.only)
+        });
+    }
+
+    /// The touch attack, spell resistance, the save and then the damage.
+    fn afflict(
+        &mut self,
+        action: &mut Action<Effect>,
+        id: usize,
+        victim: usize,
+        blast: &Blast,
+        rolled: i64,
+    ) {
+        let (defender, nothing) =
+            (self.profile(victim), self.ground.units[victim].effect(Change::Nothing));
+        self.ground.edit(victim, |unit| unit.attacks_taken += 1);
+        action.aim_at(Id::new(victim as u32)).note(&blast.power.name, rolled);
+        if let Some(bonus) = blast.touch {
+            let armor = self.armor(victim, true);
+            action.note("bonus", bonus).note("touch armor", armor);
+            if !succeeds(action.roll(20), bonus, armor) {
+                return action.emit(nothing);
+            }
+        }
+        if let Some(level) = blast.caster_level.filter(|_| defender.spell_resistance > 0) {
+            action.note("caster level", level).note("spell resistance", defender.spell_resistance);
+            if i64::from(action.roll(20)) + level < defender.spell_resistance {
+                return action.emit(nothing);
+            }
+        }
+        let mut damage = rolled;
+        if let Some(save) = blast.save {
+            let bonus = defender.saves[save.kind as usize];
+            action
+                .note(["Fortitude", "Reflex", "Will"][save.kind as usize], bonus)
+                .note("dc", save.dc);
+            if succeeds(action.roll(20), bonus, save.dc) {
+                damage = defender.after_save(save, rolled);
+                action.note("saved", damage - rolled);
+            }
+        }
+        let damage = self.soak(action, victim, defender, damage, blast.harm.kinds);
+        self.wound(action, id, victim, damage);
+    }
+
+    /// The mean damage to one victim, in twentieths of an hp.
+    fn worth_of_blast(&self, blast: &Blast, victim: usize) -> i64 {
+        let (defender, hp) = (self.profile(victim), self.ground.units[victim].hp.max(1));
+        let (full, taken) =
+            (mean(blast.harm.damage), |rolled| defender.soak(rolled, blast.harm.kinds).0.min(hp));
+        let mut worth = blast.save.map_or(20 * taken(full), |save| {
+            let saves = chances(defender.saves[save.kind as usize], save.dc);
+            (20 - saves) * taken(full) + saves * taken(defender.after_save(save, full))
+        });
+        if let Some(bonus) = blast.touch {
+            worth = worth * chances(bonus, self.armor(victim, true)) / 20;
+        }
+        if let Some(level) = blast.caster_level {
+            worth = worth * (21 + level - defender.spell_resistance).clamp(0, 20) / 20;
+        }
+        worth
+    }
+
+    /// Like [`worth_of_blast`](Self::worth_of_blast), for the attacks on the nearest enemy that the
+    /// actor could make instead.
+    fn worth_of_weapons(&self, Actor { id, profile, nearest }: Actor) -> i64 {
+        let (from, to) = (self.at(id), self.at(nearest));
+        let is_near = |feet| is_within(from, to, feet);
+        let can_strike = !profile.melee.is_empty()
+            && profile.altitude.is_none()
+            && (profile.fly_speed > 0 || i64::from(from[2].abs_diff(to[2])) <= profile.reach);
+        let (weapons, flurry) = match &profile.ranged {
+            _ if can_strike && is_near(profile.reach + STEP_FEET) => {
+                (&profile.melee[..], Flurry::Full)
+            }
+            _ if can_strike
+                && !profile.prefers_range
+                && is_near(profile.reach + 2 * profile.speed) =>
+            {
+                (&profile.melee[..], if profile.has_pounce { Flurry::Full } else { Flurry::Single })
+            }
+            Some(weapon) if is_near(weapon.range) => (
+                profile.ranged.as_slice(),
+                if profile.prefers_range { Flurry::Full } else { Flurry::Single },
+            ),
+            _ => return 0,
+        };
+        self.worth_of_attacks(id, weapons, flurry, nearest)
+    }
+
+    /// The longest range of the blasts that are worth waiting for: those that have uses left, and can
+    /// hurt the nearest enemy from the actor's altitude.
+    pub(super) fn awaited_range(&self, Actor { id, profile, nearest }: Actor) -> Option<i64> {
+        let rise =
+            profile.altitude.map_or(0, |height| (height - i64::from(self.at(nearest)[2])).abs());
+        let awaited = profile.blasts.iter().filter(|blast| {
+            self.has_uses(id, &blast.power)
+                && blast.power.range >= rise
+                && self.profile(nearest).traits.holds(blast.harm.only)
+                && self.worth_of_blast(blast, nearest) > 0
+        });
+        awaited.map(|blast| blast.power.range).max()
+    }
+}
