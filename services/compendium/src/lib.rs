@@ -8,6 +8,7 @@
 
 mod cli;
 mod crawl;
+mod encounter;
 mod import;
 mod model;
 mod names;

@@ -91,7 +91,9 @@ pub(crate) fn add(folder: &Path, harvest: &mut Harvest) -> Result<Compendium> {
     let drafts = (files.chain([(RECORDS_FILE, &whole[..])]))
         .map(|(file, bytes)| Draft::write(&folder.join(file), bytes))
         .collect::<Result<Vec<_>>>()?;
+    let fighters = crate::encounter::Fighters::write(folder, &compendium)?;
     drafts.into_iter().try_for_each(Draft::publish)?;
+    fighters.publish()?;
     Ok(compendium)
 }
 
