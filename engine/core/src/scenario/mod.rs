@@ -58,6 +58,11 @@ impl Scenario {
         self.0.game.name()
     }
 
+    /// Its game's [`RULES_VERSION`](Game::RULES_VERSION).
+    pub fn rules_version(&self) -> u32 {
+        self.0.game.rules_version()
+    }
+
     /// Its game, if that is a `G`.
     pub fn game<G: Game>(&self) -> Option<&G> {
         self.0.game.as_any().downcast_ref()

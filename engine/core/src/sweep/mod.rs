@@ -106,7 +106,7 @@ impl<'a> Sweep<'a> {
         stops_at_hit: bool,
         report: &mut (dyn FnMut(&[RunResult]) -> bool + Send),
     ) -> Result<Tally> {
-        let mut tally = Tally { wins: vec![0; self.scenario.sides().len()], ..Tally::default() };
+        let mut tally = Tally::new(self.scenario.sides().len());
         let mut failure = None;
         let queue = Queue::new(self.seeds.clone(), |Block { runs, error }| {
             runs.iter().for_each(|run| tally.add(run));

@@ -1,12 +1,14 @@
 //! The result of one run, and the totals of many.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Outcome, Panic, Shown, Simulation, hash};
 
 /// How many of a sweep's panics are kept.
 const PANICS_KEPT_MAX: usize = 20;
 
 /// How one run ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RunResult {
     /// Its seed.
@@ -50,7 +52,7 @@ impl RunResult {
 }
 
 /// The totals of a sweep. All are sums of integers, so they do not depend on order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
     /// How many seeds were run.
@@ -72,7 +74,27 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, run: &RunResult) {
+    /// No runs yet, of a scenario with this many sides.
+    pub fn new(sides: usize) -> Self {
+        Self { wins: vec![0; sides], ..Self::default() }
+    }
+
+    /// Adds the totals of other seeds of the same scenario.
+    pub fn merge(&mut self, other: &Self) {
+        self.runs += other.runs;
+        self.wins.iter_mut().zip(&other.wins).for_each(|(wins, more)| *wins += more);
+        self.draws += other.draws;
+        self.panics += other.panics;
+        self.first_panics.extend_from_slice(&other.first_panics);
+        self.first_panics.sort_by_key(|panic| panic.seed);
+        self.first_panics.truncate(PANICS_KEPT_MAX);
+        self.ticks += other.ticks;
+        self.ticks_squared += other.ticks_squared;
+        self.hash = self.hash.wrapping_add(other.hash);
+    }
+
+    /// Counts a run whose seed is higher than those so far.
+    pub fn add(&mut self, run: &RunResult) {
         let winner = run.outcome.as_ref().and_then(|outcome| outcome.winner);
         match &run.panic {
             Some(panic) => {
