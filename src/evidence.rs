@@ -30,6 +30,12 @@ impl Program {
         Self(text.to_owned())
     }
 
+    /// For a page that is read on other machines.
+    pub(crate) fn without_folder(self) -> Self {
+        let path = shlex::split(&self.0).unwrap_or_default().concat();
+        Path::new(&path).file_name().map_or(self, |name| Self(quoted(&name.to_string_lossy())))
+    }
+
     pub(crate) fn command(&self, arguments: &[impl AsRef<str>]) -> String {
         let words = arguments.iter().map(|word| quoted(word.as_ref()));
         Vec::from_iter([self.0.clone()].into_iter().chain(words)).join(" ")

@@ -28,6 +28,8 @@ mod quest_commands;
 mod statistics;
 #[path = "stratego/mod.rs"]
 mod stratego_commands;
+#[doc(hidden)]
+pub mod studies;
 mod testing;
 
 use std::process::ExitCode;

@@ -31,9 +31,7 @@ pub(crate) struct ScenarioFile {
 impl ScenarioFile {
     /// The file, and the data files that it refers to.
     pub(crate) fn sources(&self, scenario: &Scenario) -> Vec<PathBuf> {
-        let data =
-            scenario.source().files.keys().map(|file| self.path.with_file_name("").join(file));
-        data.chain([self.path.clone()]).collect()
+        crate::files::sources(&self.path, scenario)
     }
 
     /// The arguments that have `command` run it again with `seed`.

@@ -15,6 +15,30 @@ pub(crate) fn rate_interval(successes: u64, trials: u64) -> [f64; 2] {
     ]
 }
 
+/// The interval that studies give: Wilson's, with Poisson's bound where one to three runs went
+/// one way. Wilson's own misses a rare event's true rate up to 16% of the time.
+pub(crate) fn odds_interval(successes: u64, trials: u64) -> [f64; 2] {
+    /// The means at which 1, 2 and 3 or more events have a chance of 5%.
+    const POISSON_BOUNDS: [f64; 3] = [0.051_293, 0.355_362, 0.817_691];
+    let bound = |count: u64| {
+        (1..=3).contains(&count).then(|| POISSON_BOUNDS[count as usize - 1] / trials as f64)
+    };
+    let [low, high] = rate_interval(successes, trials);
+    [
+        bound(successes).map_or(low, |bound| low.min(bound)),
+        bound(trials - successes).map_or(high, |bound| high.max(1.0 - bound)),
+    ]
+}
+
+/// Bonett and Price's interval for the change in a rate between paired runs, of which `gained`
+/// became successes and `lost` ceased to be. It leaves room for doubt even if none did.
+pub(crate) fn paired_interval(gained: u64, lost: u64, pairs: u64) -> [f64; 2] {
+    let n = pairs as f64 + 2.0;
+    let (up, down) = ((gained as f64 + 1.0) / n, (lost as f64 + 1.0) / n);
+    let margin = Z * ((up + down - (up - down).powi(2)) / n).sqrt();
+    [(up - down - margin).max(-1.0), (up - down + margin).min(1.0)]
+}
+
 /// The mean and spread of a sample.
 pub(crate) struct Spread {
     pub(crate) mean: f64,

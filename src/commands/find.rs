@@ -57,7 +57,7 @@ impl Find {
             .threads
             .install(|| search(&scenario, self.seeds.clone(), last_tick, &goal, None))??;
         if matches!(goal, Goal::Holds(_)) {
-            report_panics(&self.scenario, &tally);
+            report_panics(&tally, |seed| self.scenario.arguments("run", seed));
         }
         let mut answer = json!({ "found": found.is_some(), "seed": null, "tick": null, "searched": tally.runs, "panics": tally.panics, "evidence": [] });
         let Some(run) = found else {

@@ -3,18 +3,22 @@
 mod audit;
 mod bench;
 mod check;
+mod compare;
 mod diff;
 mod explaining;
 mod export;
 mod find;
 mod fork;
 mod inspect;
+mod interruption;
+mod merge;
 mod playing;
 mod run;
 mod shrink;
 mod subject;
 mod sweep;
 mod test;
+mod tune;
 mod verify;
 mod view;
 mod why;
@@ -27,12 +31,13 @@ use tickwright_core::{Games, Replay, Result, RunResult, Scenario};
 
 pub(crate) use self::view::is_viewing;
 pub(crate) use self::{
+    explaining::panic_json,
     run::{pick_seed, random_seed},
-    sweep::progress_bar,
+    sweep::{progress_bar, report_panics},
     verify::verdict_lines,
 };
 use crate::{
-    console::{self, Console, counted, hex},
+    console::{self, Console, counted},
     corewar_commands,
     failure::{Failure, Fallible, Status},
 };
@@ -62,6 +67,10 @@ enum Command {
     View(view::View),
     Export(export::Export),
     Sweep(sweep::Sweep),
+    Compare(compare::Compare),
+    Tune(tune::Tune),
+    Merge(merge::Merge),
+    Report(merge::Report),
     Bench(bench::Bench),
     Play(crate::play::Play),
     Test(test::Test),
@@ -92,6 +101,10 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::View(command) => command.execute(games),
         Command::Export(command) => command.execute(games, console),
         Command::Sweep(command) => command.execute(games, console),
+        Command::Compare(command) => command.execute(games, console),
+        Command::Tune(command) => command.execute(games, console),
+        Command::Merge(command) => command.execute(console),
+        Command::Report(command) => command.execute(console),
         Command::Bench(command) => command.execute(games, console),
         Command::Play(command) => command.execute(games, console),
         Command::Test(command) => command.execute(games, console),
@@ -183,19 +196,5 @@ pub(crate) fn scenario_of(
 
 /// One run, as `run --json` and `sweep --out` give it.
 pub(crate) fn run_json(scenario: &Scenario, run: &RunResult) -> Value {
-    let outcome = run.outcome.as_ref();
-    let unfinished = if run.panic.is_some() { "panic" } else { "stopped early" };
-    let mut value = json!({
-        "game": scenario.game_name(),
-        "seed": run.seed,
-        "ticks": run.ticks,
-        "winner": outcome.and_then(|outcome| outcome.winner_among(scenario.sides())),
-        "reason": outcome.map_or(unfinished, |outcome| &outcome.reason),
-        "hash": hex(run.hash),
-        "metrics": Value::from_iter(run.metrics.iter().map(|(name, value)| (name.as_str(), json!(value)))),
-    });
-    if let Some(panic) = &run.panic {
-        value["panic"] = explaining::panic_json(panic);
-    }
-    value
+    json!(crate::studies::Row::new(scenario.game_name(), scenario.sides(), run))
 }

@@ -1,42 +1,65 @@
-//! `sweep`: the odds of a scenario.
+//! `sweep`: the odds of a scenario, or of a grid of its variants.
 
 use std::{
-    io::{self, BufWriter},
     ops::Range,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::Instant,
 };
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use serde_json::{Value, json};
-use tickwright_core::{Games, RunResult, Scenario, Tally};
+use tickwright_core::{Error, Games, Tally};
 
+use super::interruption::Interruption;
 use crate::{
-    console::{self, Console, counted, hex},
+    console::{self, Console, counted},
     evidence::Program,
     failure::{Failure, Fallible, Status},
-    files::{Draft, cannot_write},
+    files,
     options::{ScenarioFile, Threads, seed_range},
-    statistics::{Spread, rate_interval},
+    studies::{Options, Shard, Study, explain, fraction, how_to_resume},
 };
 
-/// Run many seeds of a scenario, and give each side's win rate
+/// Run many seeds of a scenario, or of a grid of its variants, and give each side's win rate
 #[derive(Args)]
-#[command(
-    after_help = "Example: tickwright sweep scenarios/battle/fury_v_riders.ron --seeds 0..100000"
-)]
+#[command(after_help = "Examples:
+  tickwright sweep scenarios/battle/fury_v_riders.ron --seeds 0..100000
+  tickwright sweep scenarios/battle/fury_v_riders.ron --vary teams.1.units.0.count=8..=18 \\
+      --precision 1% --report riders.html
+
+An interrupted sweep with --out or --totals resumes when the same command is run again.")]
 pub(super) struct Sweep {
     #[command(flatten)]
     scenario: ScenarioFile,
 
     /// The seeds, from A up to but not including B
     #[arg(long, value_name = "A..B", value_parser = seed_range)]
-    seeds: Range<u64>,
+    #[arg(required_unless_present = "precision")]
+    seeds: Option<Range<u64>>,
 
-    /// Write each run's result as a line of JSON, in seed order
+    /// Sweep each of a path's values: `8,10,15`, `8..=16` or `0..=100:10`. Repeat it for a grid
+    #[arg(long, value_name = "PATH=VALUES")]
+    vary: Vec<String>,
+
+    /// Stop once every rate is known to within this, as in `1%` or `0.01`
+    #[arg(long, value_name = "RATE", value_parser = fraction)]
+    precision: Option<f64>,
+
+    /// Run only the Ith of N equal shares of the seeds, for `merge`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+
+    /// Write a row for each run, in seed order: .csv, .parquet, or else JSON lines
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+
+    /// Keep only sums and histograms, which is enough to resume, merge and report
+    #[arg(long, value_name = "FILE", conflicts_with = "out")]
+    totals: Option<PathBuf>,
+
+    /// Write a web page of charts
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
 
     #[command(flatten)]
     threads: Threads,
@@ -45,67 +68,82 @@ pub(super) struct Sweep {
 impl Sweep {
     pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
         let scenario = self.scenario.load(games)?;
+        self.options().size()?.inspect(|size| console::note(size));
         let started = Instant::now();
-        let tally = self.sweep(&scenario)?;
-        let printed = match console.json {
-            true => console.json_line(&tally_json(&scenario, &tally)),
-            false => {
-                print_tally(&scenario, &tally, console).and_then(|()| console.flush()).map(|()| {
-                    console::note(format!(
-                        "{} in {:.2?}",
-                        counted(tally.runs, "run"),
-                        started.elapsed()
-                    ))
-                })
+        let mut study = self.threads.install(|| Study::new(games, &scenario, self.options()))??;
+        let (resumed, saved_in) = (study.done(), study.saved_in().map(Path::to_owned));
+        if let Some(path) = saved_in.as_ref().filter(|_| resumed > 0) {
+            console::note(format!(
+                "Resuming after {} in {}",
+                counted(resumed, "run"),
+                path.display()
+            ));
+        }
+        for other in self.out.iter().flat_map(|out| files::partials(out)) {
+            if saved_in.as_ref().is_some_and(|own| own.file_name() != other.file_name()) {
+                console::note(format!("warning: another sweep left {}", other.display()));
             }
-        };
-        report_panics(&self.scenario, &tally);
-        if tally.panics > 0 { Status::CheckFailed } else { Status::Done }
-            .despite_closed_pipe(printed)
+        }
+
+        let interruption = saved_in.as_ref().map(|_| Interruption::put_off());
+        let is_interrupted = || interruption.as_ref().is_some_and(Interruption::has_come);
+        let progress = progress_bar(study.runs_max(), "runs").with_position(resumed);
+        let ran = self.threads.install(|| {
+            study.run(|done| {
+                progress.set_position(done);
+                !is_interrupted()
+            })
+        })?;
+        drop(progress);
+        if let Some(path) = saved_in.as_ref().filter(|_| is_interrupted()) {
+            let done = counted(study.done(), "run");
+            drop(study);
+            let help =
+                if path.exists() { format!("; {}", how_to_resume(path)) } else { String::new() };
+            console::note(format!("Stopped after {done}{help}"));
+            return Ok(Status::CheckFailed);
+        }
+        drop(interruption);
+        let failed = |error| failure(explain(saved_in.as_deref(), error));
+        let (finished, written) = ran.and_then(|_| study.conclude()).map_err(failed)?;
+        let status = finished.tell(console);
+        written.map_err(failed)?;
+        if !console.json {
+            let runs = counted(finished.runs() - resumed, "run");
+            console::note(format!("{runs} in {:.2?}", started.elapsed()));
+        }
+        status
     }
 
-    fn sweep(&self, scenario: &Scenario) -> Fallible<Tally> {
-        let sweep = tickwright_core::Sweep::new(scenario, self.seeds.clone())
-            .with_metrics(self.out.is_some());
-        let run = |report: &mut (dyn FnMut(&[RunResult]) -> Fallible + Send)| {
-            let progress = progress_bar(self.seeds.end - self.seeds.start, "runs");
-            self.threads.install(|| {
-                sweep
-                    .run_reporting(|block| report(block).map(|()| progress.inc(block.len() as u64)))
-            })?
-        };
-        let Some(path) = &self.out else { return run(&mut |_| Ok(())) };
-
-        let failed = |cause: io::Error| match cause.kind() {
-            io::ErrorKind::BrokenPipe => Failure::PipeClosed,
-            _ => cannot_write(path, &cause).into(),
-        };
-        let sources = self.scenario.sources(scenario);
-        let (draft, file) =
-            Draft::create(path, &Vec::from_iter(sources.iter().map(PathBuf::as_path)))?;
-        let mut rows = BufWriter::new(file);
-        let tally = run(&mut |block| {
-            block
-                .iter()
-                .try_for_each(|run| {
-                    console::write_json_line(&mut rows, &super::run_json(scenario, run))
-                })
-                .map_err(failed)
-        })?;
-        rows.into_inner().map_err(|failure| failed(failure.into_error()))?;
-        draft.publish()?;
-        Ok(tally)
+    fn options(&self) -> Options {
+        Options {
+            path: self.scenario.path.clone(),
+            seeds: self.seeds.clone(),
+            vary: self.vary.clone(),
+            precision: self.precision,
+            shard: self.shard,
+            out: self.out.clone(),
+            totals: self.totals.clone(),
+            report: self.report.clone(),
+            keeps_rows: false,
+        }
     }
 }
 
-/// Names the first seeds that panicked, and how to meet the lowest again.
-pub(super) fn report_panics(file: &ScenarioFile, tally: &Tally) {
+/// A file's reader may close its pipe, as the reader of standard output may.
+pub(super) fn failure(error: Error) -> Failure {
+    if files::is_closed_pipe(&error) { Failure::PipeClosed } else { error.into() }
+}
+
+/// Names the first seeds that panicked, and how to meet the lowest again. `arguments` are those
+/// that run a seed.
+pub(crate) fn report_panics(tally: &Tally, arguments: impl FnOnce(u64) -> Vec<String>) {
     let Some(first) = tally.first_panics.first() else { return };
     tally
         .first_panics
         .iter()
         .for_each(|panic| console::note(format!("seed {}: {panic}", panic.seed)));
-    let command = Program::invoked().command(&file.arguments("run", first.seed));
+    let command = Program::invoked().command(&arguments(first.seed));
     console::note(format!(
         "{} panicked. To reproduce the first: {command}",
         counted(tally.panics, "run")
@@ -119,57 +157,9 @@ pub(crate) fn progress_bar(total: u64, unit: &str) -> ProgressBar {
     ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-fn print_tally(scenario: &Scenario, tally: &Tally, console: &mut Console) -> Fallible {
-    let row = |(name, count): (&str, u64)| {
-        // Enough decimals that a rare result never rounds to none, or to all.
-        let decimals = (tally.runs.ilog10() as usize).saturating_sub(2).max(1);
-        let percent = |rate: f64| format!("{:.decimals$}%", 100.0 * rate);
-        let [low, high] = rate_interval(count, tally.runs).map(percent);
-        vec![
-            name.to_owned(),
-            count.to_string(),
-            percent(count as f64 / tally.runs as f64),
-            format!("{low} to {high}"),
-        ]
-    };
-    let results = scenario
-        .sides()
-        .iter()
-        .map(String::as_str)
-        .zip(tally.wins.iter().copied())
-        .chain([("(draw)", tally.draws)])
-        .chain((tally.panics > 0).then_some(("(panic)", tally.panics)));
-    let heading = ["Winner", "Runs", "Rate", "95% interval"].map(str::to_owned).to_vec();
-    console.table(&[heading].into_iter().chain(results.map(row)).collect::<Vec<_>>())?;
-    let Spread { mean, deviation, margin } =
-        Spread::of(tally.runs, tally.ticks, tally.ticks_squared);
-    console
-        .line(format!("Ticks: mean {mean:.3} ± {margin:.3}, standard deviation {deviation:.3}"))?;
-    console.line(format!("Hash: {}", hex(tally.hash)))
-}
-
-fn tally_json(scenario: &Scenario, tally: &Tally) -> Value {
-    let by_side = |value: &dyn Fn(u64) -> Value| {
-        Value::from_iter(
-            scenario
-                .sides()
-                .iter()
-                .zip(&tally.wins)
-                .map(|(side, &wins)| (side.as_str(), value(wins))),
-        )
-    };
-    let ticks = Spread::of(tally.runs, tally.ticks, tally.ticks_squared);
-    json!({
-        "game": scenario.game_name(),
-        "runs": tally.runs,
-        "wins": by_side(&|wins| wins.into()),
-        "draws": tally.draws,
-        "panics": tally.panics,
-        "first_panics": Value::from_iter(tally.first_panics.iter().map(super::explaining::panic_json)),
-        "mean_ticks": ticks.mean,
-        "sd_ticks": ticks.deviation,
-        "win_intervals": by_side(&|wins| json!(rate_interval(wins, tally.runs))),
-        "draw_interval": rate_interval(tally.draws, tally.runs),
-        "hash": hex(tally.hash),
-    })
+/// Like [`progress_bar`], for runs whose number is not known.
+pub(super) fn run_counter() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {human_pos} runs in {elapsed}");
+    (ProgressBar::no_length().with_style(style.expect("the template is valid")))
+        .with_finish(ProgressFinish::AndClear)
 }

@@ -1,0 +1,210 @@
+//! `compare`: whether a change matters.
+
+use std::{
+    io::{BufWriter, Write},
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use clap::Args;
+use serde_json::{Value, json};
+use tickwright_core::{Games, Problem, Result};
+
+use super::{
+    interruption::Interruption,
+    sweep::{failure, progress_bar, report_panics, run_counter},
+};
+use crate::{
+    console::{self, Console, hex},
+    embedding::load,
+    evidence::{Program, operand},
+    failure::{Fallible, Status},
+    files::{self, Draft, cannot_write, check_outputs},
+    options::{Overrides, Threads, seed_range},
+    studies::{Comparison, Flip, OPEN_SEEDS, Variant, comparison_page, csv_text, fraction, ticks},
+};
+
+const SEEDS_SHOWN: usize = 5;
+
+/// Run two scenarios, or one with a change, on the same seeds, and give the difference in the odds
+#[derive(Args)]
+#[command(after_help = "Example: tickwright compare scenarios/battle/fury_v_riders.ron \\
+    --set-b 'monsters.Worg Rider.hp=14' --seeds 0..10000")]
+pub(super) struct Compare {
+    /// A .ron scenario
+    #[arg(value_name = "A")]
+    a: PathBuf,
+
+    /// Another [default: the same]
+    #[arg(value_name = "B")]
+    b: Option<PathBuf>,
+
+    #[command(flatten)]
+    overrides: Overrides,
+
+    /// Like --set, in A alone
+    #[arg(long, value_name = "PATH=VALUE")]
+    set_a: Vec<String>,
+
+    /// Like --set, in B alone
+    #[arg(long, value_name = "PATH=VALUE")]
+    set_b: Vec<String>,
+
+    /// The seeds, from the first number up to but not including the second
+    #[arg(long, value_name = "FROM..TO", value_parser = seed_range)]
+    #[arg(required_unless_present = "precision")]
+    seeds: Option<Range<u64>>,
+
+    /// Stop once every difference is known to within this, as in `0.5%`
+    #[arg(long, value_name = "RATE", value_parser = fraction)]
+    precision: Option<f64>,
+
+    /// Write every seed whose outcome flipped: .csv, or else JSON lines
+    #[arg(long, value_name = "FILE")]
+    flips: Option<PathBuf>,
+
+    /// Write a web page of charts
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Compare {
+    pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
+        if self.b.is_none() && self.set_a.is_empty() && self.set_b.is_empty() {
+            let help = "give a second scenario, or a change with --set-b; --set changes both";
+            return Err(Problem::new("A and B are the same").with_help(help.to_owned()).into());
+        }
+        let paths = [&self.a, self.b.as_ref().unwrap_or(&self.a)];
+        let sets = [&self.set_a, &self.set_b].map(|own| {
+            Vec::from_iter(self.overrides.list().into_iter().chain(own.iter().map(String::as_str)))
+        });
+        let scenarios = [load(games, paths[0], &sets[0])?, load(games, paths[1], &sets[1])?];
+        let variants = [0, 1].map(|which| Variant {
+            scenario: operand(paths[which]),
+            set: scenarios[which].source().overrides.clone(),
+        });
+        let sources = [0, 1].map(|which| files::sources(paths[which], &scenarios[which])).concat();
+        let sources = Vec::from_iter(sources.iter().map(PathBuf::as_path));
+        check_outputs([&self.flips, &self.report], &sources)?;
+
+        let has_details = self.report.is_some();
+        let mut comparison = Comparison::new(scenarios.each_ref(), self.precision, has_details);
+        self.run(&mut comparison, &sources).map_err(failure)?;
+        let printed = match console.json {
+            true => console.json_line(&json(&comparison)),
+            false => print(&comparison, &variants, console),
+        };
+        let printed = printed.and_then(|()| console.flush());
+        comparison.warnings().for_each(|warning| console::note(format!("warning: {warning}")));
+        for (tally, variant) in comparison.tallies().into_iter().zip(&variants) {
+            report_panics(tally, |seed| variant.running(seed));
+        }
+        if let Some(path) = &self.report {
+            files::write(path, comparison_page(&comparison, &variants).as_bytes(), &sources)?;
+        }
+        let has_panics = comparison.tallies().iter().any(|tally| tally.panics > 0);
+        if has_panics { Status::CheckFailed } else { Status::Done }.despite_closed_pipe(printed)
+    }
+
+    fn run(&self, comparison: &mut Comparison, sources: &[&Path]) -> Result<()> {
+        let (seeds, names) = (self.seeds.clone().unwrap_or(OPEN_SEEDS), comparison.results.clone());
+        let interruption = self.flips.as_ref().map(|_| Interruption::put_off());
+        let bar = match self.precision {
+            Some(_) => run_counter(),
+            None => progress_bar((seeds.end - seeds.start).saturating_mul(2), "runs"),
+        };
+        let progress = |runs| {
+            bar.inc(runs);
+            interruption.as_ref().map_or(Ok(()), Interruption::check)
+        };
+        let Some(path) = &self.flips else {
+            return self.threads.install(|| comparison.run(seeds, progress, |_| Ok(())))?;
+        };
+
+        let (draft, file) = Draft::anew(path, sources)?;
+        let (mut out, failed) = (BufWriter::new(file), |cause| cannot_write(path, &cause));
+        let is_csv = path.extension().is_some_and(|own| own.eq_ignore_ascii_case("csv"));
+        if is_csv {
+            writeln!(out, "seed,a,b").map_err(failed)?;
+        }
+        let write = |flip: Flip| {
+            let [a, b] = flip.results.map(|result| csv_text(&names[result]));
+            match is_csv {
+                true => writeln!(out, "{},{a},{b}", flip.seed).map_err(failed),
+                false => {
+                    console::write_json_line(&mut out, &flip_json(flip, &names)).map_err(failed)
+                }
+            }
+        };
+        self.threads.install(|| comparison.run(seeds, progress, write))??;
+        out.flush().map_err(failed)?;
+        draft.publish()
+    }
+}
+
+fn print(comparison: &Comparison, variants: &[Variant; 2], console: &mut Console) -> Fallible {
+    console.table(&comparison.table())?;
+    let (ticks, margin) = comparison.ticks_difference();
+    console.line(format!("Ticks: {ticks:+.3} ± {margin:.3} in B"))?;
+    console.line(comparison.verdict())?;
+    console.line(comparison.flips_told())?;
+    let Some(Flip { seed, .. }) = comparison.first_flips().first().copied() else { return Ok(()) };
+
+    let mut table = vec![["A -> B", "Seeds", "The first"].map(String::from).into()];
+    table.extend(comparison.kinds_of_flip().map(|(change, count, seeds)| {
+        let seeds = Vec::from_iter(seeds.iter().take(SEEDS_SHOWN).map(u64::to_string));
+        vec![change, count.to_string(), seeds.join(" ")]
+    }));
+    console.table(&table)?;
+    console.line(format!("To see where seed {seed} parts:"))?;
+    let [a, b] = ["a", "b"].map(|which| format!("seed-{seed}-{which}.replay"));
+    let commands = [
+        variants[0].recording(seed, &a),
+        variants[1].recording(seed, &b),
+        vec!["diff".into(), a, b],
+    ];
+    commands.iter().try_for_each(|it| console.line(format!("  {}", Program::invoked().command(it))))
+}
+
+fn json(comparison: &Comparison) -> Value {
+    let (names, draw) = (&comparison.results, comparison.draw());
+    let by_side = |value: &dyn Fn(usize) -> Value| {
+        Value::from_iter((0..draw).map(|side| (names[side].as_str(), value(side))))
+    };
+    let [a, b] = [0, 1].map(|which| {
+        let tally = comparison.tallies()[which];
+        json!({
+            "wins": by_side(&|side| comparison.count(|pair| pair[which] == side).into()),
+            "draws": tally.draws,
+            "panics": tally.panics,
+            "mean_ticks": ticks(tally).mean,
+            "hash": hex(tally.hash),
+        })
+    });
+    let (ticks, margin) = comparison.ticks_difference();
+    let first_flips = comparison.first_flips().into_iter().map(|flip| flip_json(flip, names));
+    let mut object = json!({
+        "runs": comparison.runs(),
+        "a": a,
+        "b": b,
+        "differences": by_side(&|side| comparison.difference(side).0.into()),
+        "difference_intervals": by_side(&|side| json!(comparison.difference(side).1)),
+        "draw_difference": comparison.difference(draw).0,
+        "draw_difference_interval": comparison.difference(draw).1,
+        "ticks_difference": ticks,
+        "ticks_difference_interval": [ticks - margin, ticks + margin],
+        "flips": comparison.count(|[a, b]| a != b),
+        "first_flips": Value::from_iter(first_flips),
+    });
+    if let Some(is_precise) = comparison.is_precise() {
+        object["precise"] = is_precise.into();
+    }
+    object
+}
+
+fn flip_json(Flip { seed, results: [a, b] }: Flip, names: &[String]) -> Value {
+    json!({ "seed": seed, "a": names[a], "b": names[b] })
+}

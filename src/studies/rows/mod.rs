@@ -1,0 +1,39 @@
+//! One row a run, as JSON lines, CSV or Parquet. A file also carries a [`Manifest`], where other
+//! tools pass over it: on the last row of text, or in Parquet's metadata.
+
+mod flat;
+mod manifest;
+mod parquet;
+mod reader;
+mod table;
+mod text;
+mod writer;
+
+use std::{fmt::Display, path::Path};
+
+pub(super) use flat::{Column, Kind};
+pub(super) use manifest::{Manifest, check_format};
+pub(super) use reader::Reader;
+pub use table::{Table, Values};
+pub(super) use text::Text;
+pub(crate) use text::{Row, csv_text};
+use tickwright_core::{Error, Problem, Shown};
+pub(super) use writer::RowFile;
+
+use super::plan::Plan;
+
+/// What the rows of one point of the grid have in common.
+pub(super) struct Point {
+    vary: Vec<(String, Shown)>,
+    sides: Vec<String>,
+}
+
+impl Point {
+    pub(super) fn new(plan: &Plan, number: usize) -> Self {
+        Self { vary: plan.vary.shown(number), sides: plan.sides(number).to_vec() }
+    }
+}
+
+pub(super) fn cannot_read(path: &Path, cause: impl Display) -> Error {
+    Problem::new(format!("cannot read the file: {cause}")).in_file(path.display()).into()
+}

@@ -1,0 +1,142 @@
+//! Reads rows back, one at a time. The format is told from the contents.
+
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
+    path::{Path, PathBuf},
+};
+
+use tickwright_core::{Error, Problem, Result, RunResult};
+
+use super::{
+    Point, Text, cannot_read,
+    flat::{self, Column},
+    manifest::ROW_BYTES_MAX,
+    parquet,
+    text::{ReadRow, csv_cell},
+};
+use crate::studies::plan::Plan;
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+pub(crate) struct Reader {
+    path: PathBuf,
+    source: Source,
+    /// Of the last row read; for Parquet, its number.
+    line: u64,
+    /// The offset after that row, if it is whole and has no manifest.
+    end: Option<u64>,
+}
+
+enum Source {
+    Json { file: BufReader<File>, line: Vec<u8>, offset: u64 },
+    Csv { file: Box<csv::Reader<File>>, record: csv::StringRecord, columns: Vec<Column> },
+    Parquet(Box<parquet::Rows>),
+}
+
+/// `None` for Parquet. Leaves the file at its first row or heading.
+pub(super) fn text_of(file: &mut File) -> io::Result<Option<Text>> {
+    let mut start = Vec::new();
+    file.take(64).read_to_end(&mut start)?;
+    let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start);
+    file.seek(SeekFrom::Start((start.len() - text.len()) as u64))?;
+    Ok(match text.trim_ascii_start() {
+        [b'P', b'A', b'R', b'1', ..] => None,
+        [b'{', ..] => Some(Text::Json),
+        _ => Some(Text::Csv),
+    })
+}
+
+/// The one after the heading's first name, which is always `game`.
+fn delimiter_of(file: &mut File) -> io::Result<u8> {
+    let mut start = Vec::new();
+    file.take(16).read_to_end(&mut start)?;
+    file.seek(SeekFrom::Current(-(start.len() as i64)))?;
+    Ok(start.into_iter().find(|byte| b",;\t|".contains(byte)).unwrap_or(b','))
+}
+
+impl Reader {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let failed = |cause| cannot_read(path, cause);
+        let mut file = File::open(path).map_err(failed)?;
+        let source = match text_of(&mut file).map_err(failed)? {
+            Some(Text::Json) => {
+                Source::Json { file: BufReader::new(file), line: vec![], offset: 0 }
+            }
+            Some(Text::Csv) => {
+                let delimiter = delimiter_of(&mut file).map_err(failed)?;
+                let mut builder = csv::ReaderBuilder::new();
+                let file = builder.flexible(true).delimiter(delimiter).from_reader(file).into();
+                Source::Csv { file, record: csv::StringRecord::new(), columns: Vec::new() }
+            }
+            None => Source::Parquet(
+                parquet::Rows::open(file).map_err(|cause| cannot_read(path, cause))?.into(),
+            ),
+        };
+        Ok(Self { path: path.to_owned(), source, line: 0, end: None })
+    }
+
+    /// The next row, which is of `point`.
+    pub(crate) fn next(&mut self, plan: &Plan, point: &Point) -> Result<Option<RunResult>> {
+        let run =
+            self.read(plan).and_then(|row| row.map(|it| it.into_run(&point.sides)).transpose());
+        run.map_err(|cause| self.fault(cause))
+    }
+
+    /// Where the row just read ends, if more rows can be written from there.
+    pub(crate) fn end_of_plain_row(&self) -> Option<u64> {
+        self.end
+    }
+
+    /// A fault of the row just read.
+    pub(crate) fn fault(&self, cause: String) -> Error {
+        let unit = if matches!(self.source, Source::Parquet(_)) { "row" } else { "line" };
+        Problem::new(format!("{unit} {}: {cause}", self.line)).in_file(self.path.display()).into()
+    }
+
+    fn read(&mut self, plan: &Plan) -> Result<Option<ReadRow>, String> {
+        const MISFIT: &str = "the row does not fit the sweep's columns";
+        match &mut self.source {
+            Source::Json { file, line, offset } => {
+                line.clear();
+                while line.trim_ascii().is_empty() {
+                    line.clear();
+                    self.line += 1;
+                    let read = file.by_ref().take(ROW_BYTES_MAX).read_until(b'\n', line);
+                    match read.map_err(|cause| cause.to_string())? {
+                        0 => return Ok(None),
+                        length => *offset += length as u64,
+                    }
+                }
+                let row: ReadRow = serde_json::from_slice(line)
+                    .map_err(|cause| cause.to_string().replace("line 1 ", ""))?;
+                self.end = (row.sweep.is_none() && line.ends_with(b"\n")).then_some(*offset);
+                Ok(Some(row))
+            }
+            Source::Csv { file, record, columns } => {
+                if columns.is_empty() {
+                    *columns = flat::columns(plan);
+                }
+                self.line = file.position().line();
+                if !file.read_record(record).map_err(|cause| cause.to_string())? {
+                    return Ok(None);
+                }
+                let [start, end] = [record.position().unwrap_or(file.position()), file.position()];
+                self.line = start.line();
+                let breaks = record.as_slice().bytes().filter(|&byte| byte == b'\n').count() as u64;
+                let is_plain = record.get(columns.len()) == Some("");
+                self.end = (is_plain && end.line() > start.line() + breaks).then_some(end.byte());
+                let cells = record.iter().zip(columns.iter()).map(|(field, column)| {
+                    let misfit = || format!("`{field}` does not fit the column `{}`", column.name);
+                    csv_cell(field, column.kind).ok_or_else(misfit)
+                });
+                Ok(Some(flat::read(plan, cells.collect::<Result<_, _>>()?).ok_or(MISFIT)?))
+            }
+            Source::Parquet(rows) => {
+                self.line += 1;
+                let cells = rows.next().map_err(|cause| cause.to_string())?;
+                Ok(cells.map(|cells| flat::read(plan, cells).ok_or(MISFIT)).transpose()?)
+            }
+        }
+    }
+}
