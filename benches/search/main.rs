@@ -1,6 +1,6 @@
 //! Spell search against SQLite FTS5 and tantivy, on the same queries and in the same run, at two sizes.
 //!
-//! `cargo bench -p tickwright-compendium --bench search -- [DIR]` reads spells.json, monsters.json and
+//! `cargo bench --bench search -- [DIR]` reads spells.json, monsters.json and
 //! queries.json in DIR, by default ../shared/battle/data. `PYTHON` names the interpreter for
 //! search_peers.py, and tantivy is left out unless that one has its wheel.
 

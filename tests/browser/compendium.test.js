@@ -74,6 +74,8 @@ test("each key press searches, and the keyboard reaches a spell, its monsters an
     await awaitText(page, "#spells .offers", "Did you mean:Magic Missile");
     await press(page, "Enter");
     await awaitTitles(page, "spells", "Magic Missile");
+    assert.equal(await page.$eval("#spells [name=name]", (box) => box.value), "Magic Missile");
+    assert.equal(await page.$("#spells .description"), null);
   }));
 
 test("filters wait behind a toggle, keywords are marked, and the address keeps the search", () =>
@@ -97,6 +99,38 @@ test("filters wait behind a toggle, keywords are marked, and the address keeps t
     await click(page, "#spells .clear");
     await awaitText(page, "#spells .count", "10 of ");
   }));
+
+test("on a phone, two teams get their odds and a fight to watch", () =>
+  browse(async (page) => {
+    await click(page, "#monsters .toggle");
+    await page.select("[name=cr_min]", "9");
+    await awaitTitles(page, "monsters", "Dawn Herald", "Kiln Drake");
+    await click(page, "[aria-label='Add Dawn Herald to team A']");
+    await page.focus("#monsters .results li:last-child summary");
+    await press(page, "b", "b", "Enter");
+    await awaitText(page, "#monsters .unfolded", "breath weapon");
+    assert.equal(await overflow(page), 0);
+
+    await press(page, "e");
+    await page.reload();
+    await page.waitForSelector("#odds[aria-busy=false] .verdict");
+    assert.equal(await textOf(page, "#head-count"), "3");
+    assert.match(await textOf(page, ".verdict"), /^Team A.*%.* to .*%Team B.*%$/);
+    assert.match(await textOf(page, ".losses.side-1"), /2 × Kiln Drake\d\.\d\d\.\dSomeone dies in/);
+    await awaitText(page, ".ignored details", "Dawn Herald");
+    assert.ok(await isShown(page, ".ignored li"));
+    assert.equal(await overflow(page), 0);
+    assert.match(await page.$eval("#odds [download]", async (link) => (await fetch(link.href)).text()), /Battle\([^]*Kiln Drake/);
+
+    const winner = (await textOf(page, ".watch a")).match(/Team [AB]/)[0];
+    const opened = browser.waitForTarget((target) => target.url().includes("/encounter/fight"), { timeout: 120_000 });
+    await click(page, ".watch a");
+    const fight = await (await opened).page();
+    await fight.waitForSelector("#app", { visible: true, timeout: 120_000 });
+    await press(fight, "End");
+    await awaitText(fight, "#ending", winner);
+    await fight.close();
+  }, { viewport: PHONE, hash: "#monsters" }));
 
 test("the light tells of a lost server, and the search made meanwhile is answered on its return", () =>
   browse(async (page, server) => {

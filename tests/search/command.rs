@@ -32,6 +32,18 @@ fn options_and_a_request_ask_the_same() {
 }
 
 #[test]
+fn a_request_on_standard_input_may_be_utf16() {
+    let data = library();
+    let path = data.path().join("request.json");
+    let text = "\u{feff}{\"name\": \"Bear’s\"}\r\n";
+    fs::write(&path, Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))).unwrap();
+    let mut command = tickwright();
+    command.args(["compendium", "search", "--request", "-", "--data"]).arg(data.path());
+    let table = printed(command.stdin(fs::File::open(path).unwrap()).output().unwrap());
+    assert!(table.starts_with("Bear's Endurance"), "{table}");
+}
+
+#[test]
 fn a_person_gets_a_table_and_hints() {
     let data = library();
     let table = printed(search(data.path(), &["magic"])).to_lowercase();
@@ -100,10 +112,10 @@ fn the_manuals_examples_work() {
 
     let server = Server::start(None, &[]);
     let blocks = manual.split("```json").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let answers = blocks.zip(["/search"]).map(|(block, path)| {
+    let answers = blocks.zip(["/search", "/encounter/odds"]).map(|(block, path)| {
         let mut request: Value = block.parse().unwrap();
         request.get_mut("runs").into_iter().for_each(|runs| *runs = 1.into());
         server.post(path, &request).status
     });
-    assert_eq!(Vec::from_iter(answers), [200]);
+    assert_eq!(Vec::from_iter(answers), [200, 200]);
 }

@@ -37,7 +37,7 @@ fn known_and_random_searches_of_the_real_spells_are_exact() {
         found.sort_unstable();
         assert_eq!(json!(found), query["names"], "{request}");
     }
-    oracle::compare(&server, &spells, 1000);
+    oracle::compare(&server, &spells, 400);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 
 mod command;
 mod corpus;
+mod encounters;
 mod oracle;
 mod requests;
 mod routes;

@@ -38,7 +38,7 @@ fn each_field_filters_as_documented() {
         (json!({ "name": "Cure Light Wounds, M" }), &["cure light wounds mass"]),
         (json!({ "name": "ear piercing" }), &[]),
         (json!({ "classes": ["ranger"], "levels": [2] }), &["cure light wounds"]),
-        (json!({ "classes": ["Oracle"], "levels": ["1", 5] }), &["cure light wounds"]),
+        (json!({ "classes": [" Oracle "], "levels": ["1", 5] }), &["cure light wounds"]),
         (json!({ "classes": ["magus", "see text", ""] }), &[]),
         (json!({ "classes": [""], "levels": [1] }), &[]),
         (json!({ "levels": [10, -1] }), &[]),

@@ -17,6 +17,8 @@ export class Finder {
   #onChange;
   /** The search as a query string. The form shows it, but may not have its controls yet. */
   #query = new URLSearchParams();
+  /** A link to a name unfolds its record. Typing the name does not, which would push the others away. */
+  #isLinked = false;
   #turn = 0;
   /** Settles once the results are those of the form. */
   #settled;
@@ -45,6 +47,7 @@ export class Finder {
   set query(text) {
     const isOurs = ([field]) => this.#form.elements.namedItem(field) || [...this.#form.querySelectorAll("[data-facet]")].some((it) => it.dataset.facet === field);
     this.#query = new URLSearchParams([...new URLSearchParams(text)].filter(isOurs));
+    this.#isLinked = true;
     this.#fillForm();
     this.refresh();
   }
@@ -83,6 +86,7 @@ export class Finder {
 
   #change(entries) {
     this.#query = new URLSearchParams(entries);
+    this.#isLinked = false;
     this.#onChange();
     this.refresh();
   }
@@ -124,7 +128,7 @@ export class Finder {
     if (request.offset === 0) fill(list);
     list.append(...answer.results.map((result) => make("li.card", {}, this.#card(result, answer, request))));
     const isNamed = request.offset === 0 && answer.total > 0 && plain(answer.results[0].name) === plain(request.name ?? "");
-    if (answer.total === 1 || isNamed) list.querySelector("summary")?.click();
+    if (isNamed && this.#isLinked) list.querySelector("summary")?.click();
     const [shown, noun] = [list.children.length, this.#kind.slice(0, -1)];
     const isNameFiltered = request.name?.trim() && answer.filtered_out > 0;
     const timing = `${(answer.microseconds / 1000).toFixed(2)} ms`;

@@ -66,11 +66,11 @@ function report(odds, plan) {
       make("h3", {}, "Losses"),
       odds.teams.map(losses),
     ),
+    make("p", {}, make("a", { href: address("scenario"), download: "encounter.ron" }, "Download the scenario"), make("span.muted", {}, " to edit it, or for ", make("code", {}, "tickwright sweep"))),
     make("div.card.ignored", {},
       make("h3", {}, "Not simulated"),
       leftOut > 0 ? odds.ignored.map(ignored) : make("p", {}, "Every ability of these monsters is in play."),
     ),
-    make("p", {}, make("a", { href: address("scenario"), download: "encounter.ron" }, "Download the scenario"), make("span.muted", {}, " to edit it, or for ", make("code", {}, "tickwright sweep"))),
   ];
 }
 

@@ -36,7 +36,7 @@ const levels = (line, classes) =>
   line.split(/(,)/).map((piece) => (classes.some((name) => piece.toLowerCase().split(/[/\d]/).some((it) => it.trim() === name)) ? make("b", {}, piece) : piece));
 
 /** Imported descriptions have their paragraphs glued together, as in `feet.Small`. */
-const paragraphs = (description) => description.split(/\n+|(?<=[a-z)]\.)(?=[A-Z][a-z ])/);
+const paragraphs = (description) => description.split(/\n+|(?<=[\w)]\.)(?=[A-Z][a-z ])/);
 
 function excerpt(description, words) {
   const first = [...description.matchAll(/[a-z]+/gi)].find(([word]) => words.has(word.toLowerCase()))?.index ?? 0;

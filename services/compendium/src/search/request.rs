@@ -1,7 +1,7 @@
 //! Reads a request. A field that is absent, null or empty does not filter.
 
 use serde_json::{Map, Value};
-use tickwright_core::text::suggest;
+use tickwright_core::text::{decode, suggest};
 
 const LIMIT_DEFAULT: usize = 10;
 const NAME_BYTES_MAX: usize = 1_000;
@@ -57,7 +57,7 @@ impl Request {
                 Filters::Spells(SpellFilters {
                     levels: fields.list("levels", "whole numbers", integer)?,
                     components: fields
-                        .list("components", "strings", |it| it.as_str().map(Into::into))?,
+                        .list("components", "strings", |it| Some(it.as_str()?.trim().into()))?,
                     classes: fields.words("classes")?,
                     schools: fields.words("schools")?,
                     misc: fields.text("misc", MISC_BYTES_MAX)?,
@@ -90,10 +90,10 @@ impl Request {
     }
 }
 
-/// JSON text as a tree. An editor may have put a byte order mark before it.
+/// JSON text as a tree, in whichever encoding an editor or a shell saved it.
 pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, String> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    serde_json::from_slice(bytes).map_err(|cause| format!("the request is not JSON: {cause}"))
+    let text = decode(bytes).map_err(|_| "the request is not text".to_owned())?;
+    serde_json::from_str(&text).map_err(|cause| format!("the request is not JSON: {cause}"))
 }
 
 /// `5`, `1/2` or `0.5` as a number.
@@ -172,6 +172,6 @@ impl Fields<'_> {
     }
 
     fn words(&self, name: &str) -> Result<Vec<String>, String> {
-        self.list(name, "strings", |it| it.as_str().map(str::to_lowercase))
+        self.list(name, "strings", |it| Some(it.as_str()?.trim().to_lowercase()))
     }
 }

@@ -1,6 +1,8 @@
 //! The page, and the routes behind it. docs/compendium-search.md lists them.
 
+mod fights;
 mod guard;
+mod odds;
 mod searches;
 
 use std::{io, net::TcpListener, sync::Arc, time::Duration};
@@ -12,7 +14,7 @@ use axum::{
     http::{HeaderValue, Method, StatusCode, Uri, header},
     middleware,
     response::{IntoResponse, Response},
-    routing::get,
+    routing::{get, post},
     serve::ListenerExt,
 };
 use serde_json::json;
@@ -45,6 +47,7 @@ struct Shared {
     /// The names of `--allow-host`.
     hosts: Vec<String>,
     is_on_loopback: bool,
+    arena: fights::Arena,
 }
 
 type Server = State<Arc<Shared>>;
@@ -56,7 +59,7 @@ pub(crate) fn serve(
     hosts: Vec<String>,
 ) -> io::Result<()> {
     let is_on_loopback = listener.local_addr()?.ip().is_loopback();
-    let shared = Arc::new(Shared { searcher, hosts, is_on_loopback });
+    let shared = Arc::new(Shared { searcher, hosts, is_on_loopback, arena: fights::Arena::new() });
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(async {
         // An answer must not wait for the last one to be acknowledged.
@@ -74,7 +77,10 @@ fn routes(shared: Arc<Shared>) -> Router {
         .route(
             "/facets",
             get(async |State(shared): Server| reply(shared.searcher.facets().to_string())),
-        );
+        )
+        .route("/encounter/odds", post(fights::odds))
+        .route("/encounter/scenario", get(fights::scenario))
+        .route("/encounter/fight", get(fights::watch));
     let add_asset =
         |routes: Router<_>, &(path, kind, content): &(&str, &'static str, &'static str)| {
             let headers =
