@@ -178,6 +178,21 @@ function library.coroutine.resume(...: any): (boolean, ...any)
 	return screen(coroutine.resume(...))
 end
 
+local function rethrow(succeeded: boolean, ...: any): ...any
+	if not succeeded then
+		error((...), 0)
+	end
+	return ...
+end
+
+-- Luau's own would reword the error.
+function library.coroutine.wrap(body: any): any
+	local thread = coroutine.create(body)
+	return function(...: any): ...any
+		return rethrow(screen(coroutine.resume(thread, ...)))
+	end
+end
+
 function library.setmetatable(subject: any, metatable: any): any
 	if type(metatable) == "table" and rawget(metatable, "__mode") ~= nil then
 		fail("weak tables are not allowed: they would show when garbage is collected")

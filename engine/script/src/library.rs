@@ -145,7 +145,7 @@ fn host(lua: &Lua, array_mark: &Table) -> mlua::Result<Table> {
 /// Stops the call if an error was a lack of memory, and says so.
 pub(crate) fn screen(cause: &Value) -> bool {
     let lacked_memory = match cause {
-        Value::String(text) => text.as_bytes().ends_with(b"not enough memory"),
+        Value::String(text) => *text == "not enough memory",
         other => other.is_error(),
     };
     if lacked_memory {

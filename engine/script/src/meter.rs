@@ -53,6 +53,24 @@ impl Luck {
     }
 }
 
+/// The most memory that a call may hold. It is checked at each step against the script's own
+/// account, so that the size of its neighbours makes no difference.
+#[derive(Clone, Copy)]
+pub(crate) struct Peak {
+    pub(crate) account: u8,
+    /// Telling garbage from what it holds takes a full collection, which waits for this many bytes.
+    pub(crate) audit_at: usize,
+    bytes_max: usize,
+}
+
+impl Peak {
+    const NONE: Self = Self::new(0, usize::MAX);
+
+    pub(crate) const fn new(account: u8, bytes_max: usize) -> Self {
+        Self { account, audit_at: bytes_max, bytes_max }
+    }
+}
+
 pub(crate) struct Call {
     pub(crate) luck: Luck,
     /// Seconds since 1970.
@@ -70,17 +88,20 @@ pub(crate) struct Call {
 
 thread_local! {
     static STEPS_LEFT: Cell<i64> = const { Cell::new(i64::MAX) };
+    static PEAK: Cell<Peak> = const { Cell::new(Peak::NONE) };
     static CALL: RefCell<Option<Call>> = const { RefCell::new(None) };
 }
 
 /// Runs `work` as one call.
 pub(crate) fn measure<R>(
     limits: Limits,
+    peak: Peak,
     luck: Luck,
     now: f64,
     work: impl FnOnce() -> R,
 ) -> (R, Call) {
     STEPS_LEFT.set(limits.steps.into());
+    PEAK.set(peak);
     CALL.set(Some(Call {
         luck,
         now,
@@ -93,12 +114,29 @@ pub(crate) fn measure<R>(
     }));
     let result = work();
     STEPS_LEFT.set(i64::MAX);
+    PEAK.set(Peak::NONE);
     (result, CALL.take().expect("calls do not nest"))
 }
 
 /// Acts on the call in progress, if there is one.
 pub(crate) fn with_call<R>(act: impl FnOnce(&mut Call) -> R) -> Option<R> {
     CALL.with_borrow_mut(|call| call.as_mut().map(act))
+}
+
+#[inline]
+pub(crate) fn peak() -> Peak {
+    PEAK.get()
+}
+
+/// Stops the call if it `held` too much after a full collection.
+pub(crate) fn audit(held: usize) {
+    let peak = PEAK.get();
+    if held > peak.bytes_max {
+        stop(FaultKind::Memory);
+        PEAK.set(Peak::NONE);
+    } else {
+        PEAK.set(Peak { audit_at: peak.bytes_max.max(held + peak.bytes_max / 4), ..peak });
+    }
 }
 
 /// Counts a step. Once this is false it stays so, or `pcall` could catch the error and go on.

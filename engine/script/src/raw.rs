@@ -19,7 +19,18 @@ pub(crate) fn count_steps(lua: &Lua) {
 
 unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collector_phase: c_int) {
     // The collector calls too, at times that depend on the neighbours.
-    if collector_phase >= 0 || meter::step() {
+    if collector_phase >= 0 {
+        return;
+    }
+    let meter::Peak { account, audit_at, .. } = meter::peak();
+    // SAFETY: Luau interrupts only where all that is live is rooted, and finds its stack again after.
+    unsafe {
+        if ffi::lua_totalbytes(state, account.into()) > audit_at {
+            ffi::lua_gc(state, ffi::LUA_GCCOLLECT, 0);
+            meter::audit(ffi::lua_totalbytes(state, account.into()));
+        }
+    }
+    if meter::step() {
         return;
     }
     // SAFETY: Luau passes a running thread, and lets an interrupt raise an error. No frame that the

@@ -6,7 +6,7 @@ use crate::{
     Checkpoint, Fault, FaultKind, Json, Limits, Program, Returned,
     checkpoint::{self, Realm},
     json, library,
-    meter::{self, Luck},
+    meter::{self, Luck, Peak},
     raw,
     vm::{SharedVm, Vm},
 };
@@ -100,6 +100,11 @@ impl Script {
         std::mem::take(&mut self.printed)
     }
 
+    /// Changes its limits, from its next call on.
+    pub fn set_limits(&mut self, limits: Limits) {
+        (self.limits, self.audit_at) = (limits, 0);
+    }
+
     /// From its next call on, it is killed if it keeps more than `bytes`, even within its limit.
     /// `None` lifts that.
     pub fn ration(&mut self, bytes: Option<usize>) {
@@ -118,10 +123,20 @@ impl Script {
     /// Takes on the state in `checkpoint`. The script must have just been started, with the seed
     /// and time of the one that was saved. After an error its state is unspecified.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), Fault> {
+        self.take_on(checkpoint, None)
+    }
+
+    /// Like [`restore`](Self::restore), for an edit of the script that was saved. `old_start` is that
+    /// script's state just after its start; what it has not changed since keeps this one's value.
+    pub fn carry_over(&mut self, state: &Checkpoint, old_start: &Checkpoint) -> Result<(), Fault> {
+        self.take_on(state, Some(old_start))
+    }
+
+    fn take_on(&mut self, state: &Checkpoint, old_start: Option<&Checkpoint>) -> Result<(), Fault> {
         let (vm, realm) = (self.vm.lock(), self.realm.as_ref().map_err(|fault| (**fault).clone())?);
         let allowance = self.limits.memory.saturating_mul(PEAK_FACTOR);
-        self.luck =
-            vm.on_account(self.account, allowance, || checkpoint::restore(&vm, realm, checkpoint))?;
+        let restore = || checkpoint::restore(&vm, realm, state, old_start);
+        self.luck = vm.on_account(self.account, allowance, restore)?;
         Ok(())
     }
 
@@ -137,7 +152,8 @@ impl Script {
         let given: usize = arguments.iter().map(|json| json.as_str().len()).sum();
         let allowance =
             memory.saturating_mul(PEAK_FACTOR).saturating_add(given * BYTES_PER_JSON_BYTE);
-        let (result, mut call) = meter::measure(self.limits, self.luck, now, || {
+        let peak = Peak::new(self.account, allowance);
+        let (result, mut call) = meter::measure(self.limits, peak, self.luck, now, || {
             vm.on_account(self.account, allowance, || {
                 choose(&realm.globals)?.map(|chosen| protected(&vm, chosen, arguments)).transpose()
             })

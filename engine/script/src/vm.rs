@@ -137,7 +137,7 @@ impl Vm {
         }
     }
 
-    /// Runs `work` with its allocations booked to `account`, and refused past `allowance` bytes.
+    /// Runs `work` with its allocations booked to `account`, and refused well past `allowance` bytes.
     pub(crate) fn on_account<R>(
         &self,
         account: u8,
@@ -146,8 +146,8 @@ impl Vm {
     ) -> R {
         let limit = |bytes| self.lua.set_memory_limit(bytes).expect("mlua made this VM");
         // The collector lets garbage grow to the size of the whole heap, which is not this
-        // script's doing.
-        limit(self.lua.used_memory().saturating_mul(2).saturating_add(allowance));
+        // script's doing. This only bounds a single step: the meter has the exact limit.
+        limit(self.lua.used_memory().saturating_mul(2).saturating_add(allowance.saturating_mul(3)));
         raw::use_account(&self.lua, account);
         let result = work();
         raw::use_account(&self.lua, COMMON);

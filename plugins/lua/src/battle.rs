@@ -42,12 +42,14 @@ impl Controller<Battle> for Captain {
         if view.units.is_empty() {
             return Some(Orders::new([]));
         }
-        Some(match self.seated.ask(FUNCTION, view, self.tick) {
-            Ok(returned) => read(&returned).unwrap_or_else(|cause| {
-                Orders::failure(format!("{}: `{FUNCTION}` returned {cause}", self.seated.name()))
-            }),
-            Err(fault) => Orders::failure(fault.message),
-        })
+        let orders = match self.seated.ask(FUNCTION, view, self.tick) {
+            Ok(returned) => read(&returned)
+                .map_err(|cause| format!("{}: `{FUNCTION}` returned {cause}", self.seated.name())),
+            Err(fault) => Err(fault.message),
+        };
+        Some(orders.unwrap_or_else(|cause| {
+            Orders::failure(format!("{cause} (for {}, at tick {})", view.team, self.tick))
+        }))
     }
 }
 

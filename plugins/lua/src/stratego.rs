@@ -49,10 +49,13 @@ impl Controller<Stratego> for General {
             Ok(Returned::Nil) if is_setup => {
                 Input::Setup(Setup::random(view.rules().army, &mut self.dice))
             }
-            Ok(Returned::Text(text)) if is_setup => match text.parse() {
-                Ok(setup) => view.judge_setup(setup),
-                Err(cause) => Input::forfeit(Fault::BadSetup, cause),
-            },
+            Ok(Returned::Text(text)) if is_setup => judge_setup(view, &text),
+            Ok(Returned::Table(json))
+                if is_setup
+                    && let Ok(rows) = serde_json::from_str::<[String; 4]>(json.as_str()) =>
+            {
+                judge_setup(view, &rows.join("/"))
+            }
             Ok(Returned::Text(text)) if text == "resign" => Input::Resign,
             Ok(Returned::Text(text)) => judge(view, &text),
             Ok(Returned::Table(json))
@@ -69,6 +72,13 @@ impl Controller<Stratego> for General {
                 Input::forfeit(if is_slow { Fault::Timeout } else { Fault::Crash }, fault)
             }
         })
+    }
+}
+
+fn judge_setup(view: &View, text: &str) -> Input {
+    match text.parse() {
+        Ok(setup) => view.judge_setup(setup),
+        Err(cause) => Input::forfeit(Fault::BadSetup, cause),
     }
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct Segment {
 impl Segment {
     /// Whether running it again gives the state that it ended in.
     pub(crate) fn can_rerun(&self) -> bool {
-        self.start.as_ref().is_none_or(|save| save.globals.is_some())
+        self.start.as_ref().is_none_or(|save| save.globals.is_some() || save.progress.is_killed)
     }
 
     pub(crate) fn first_tick(&self) -> u64 {

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 use tickwright_script::{Fault, Json, Program};
 use xxhash_rust::xxh3::xxh3_128;
@@ -59,11 +59,15 @@ struct CreateBox<'a> {
     authorization: Option<String>,
     start: Option<String>,
     stop: Option<String>,
-    #[serde(borrow)]
+    #[serde(borrow, default, deserialize_with = "even_null")]
     constants: Option<&'a RawValue>,
-    #[serde(borrow)]
+    #[serde(borrow, default, deserialize_with = "even_null")]
     init_status: Option<&'a RawValue>,
     seed: Option<u64>,
+}
+
+fn even_null<'a, D: Deserializer<'a>>(given: D) -> Result<Option<&'a RawValue>, D::Error> {
+    Deserialize::deserialize(given).map(Some)
 }
 
 impl Spec {

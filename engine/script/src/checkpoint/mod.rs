@@ -12,6 +12,7 @@
 //! | `"$entries": [[KEY, VALUE]...]`, `"$metatable"`, `"$frozen"` | Further parts of a table |
 //! | `"$dice": [SEED, DRAWS]` | At the root: the generator |
 
+mod outline;
 mod restoring;
 mod saving;
 
@@ -19,7 +20,6 @@ use mlua::Table;
 pub(crate) use restoring::restore;
 pub(crate) use saving::{name_functions, save};
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Tree;
 
 use crate::vm::Vm;
 
@@ -41,27 +41,6 @@ impl Checkpoint {
     /// Its text.
     pub fn as_str(&self) -> &str {
         &self.0
-    }
-
-    /// Carries this state over to an edited script, given each script's state just after its start.
-    /// What the old script never changed takes the new script's value.
-    pub fn carried_over(&self, old_start: &Self, new_start: &Self) -> Option<Self> {
-        let [state, old, new] = [self, old_start, new_start].map(|saved| saved.0.parse().ok());
-        Some(Self(merge(Some(&state?), old.as_ref(), new.as_ref())?.to_string().into()))
-    }
-}
-
-fn merge(state: Option<&Tree>, old: Option<&Tree>, new: Option<&Tree>) -> Option<Tree> {
-    match (state, old, new) {
-        _ if state == old => new.cloned(),
-        (Some(Tree::Object(state)), Some(Tree::Object(old)), Some(Tree::Object(new))) => {
-            let keys = new.keys().chain(state.keys().filter(|key| !new.contains_key(*key)));
-            let merged = keys.filter_map(|key| {
-                Some((key.clone(), merge(state.get(key), old.get(key), new.get(key))?))
-            });
-            Some(Tree::Object(merged.collect()))
-        }
-        _ => state.cloned(),
     }
 }
 

@@ -98,15 +98,49 @@ fn a_forged_checkpoint_is_an_error() {
     }
 }
 
+/// What `f` of the `new` script gives, after it takes over from three calls of the `old` one.
+fn after_edit(old: &str, new: &str) -> String {
+    let (mut old, mut new) = (start(old), start(new));
+    let old_start = old.checkpoint(ANY_SIZE).unwrap();
+    (0..3).for_each(|_| drop(ask(&mut old, &[]).unwrap()));
+    new.carry_over(&old.checkpoint(ANY_SIZE).unwrap(), &old_start).unwrap();
+    ask(&mut new, &[]).unwrap()
+}
+
 #[test]
 fn an_edited_script_takes_over_what_the_old_one_changed() {
     let source = |limit| {
         format!("limit, n = {limit}, 0 function f() n += 1 return `{{n}} of {{limit}}` end")
     };
-    let (mut old, mut new) = (start(&source(5)), start(&source(9)));
-    let starts = [&old, &new].map(|script| script.checkpoint(ANY_SIZE).unwrap());
-    ask(&mut old, &[]).unwrap();
-    let carried = old.checkpoint(ANY_SIZE).unwrap().carried_over(&starts[0], &starts[1]);
-    new.restore(&carried.unwrap()).unwrap();
-    assert_eq!(ask(&mut new, &[]).unwrap(), "2 of 9");
+    assert_eq!(after_edit(&source(5), &source(9)), "4 of 9");
+    let old = "local s = {n = 0, limit = 5, gone = 1} function f() s.n += 1 s.gone = nil end";
+    let new = "local s = {n = 0, limit = 9, gone = 1, added = true} function f() return s end";
+    assert_eq!(after_edit(old, new), r#"{"added":true,"limit":9,"n":3}"#);
+}
+
+#[test]
+fn a_local_is_carried_over_whichever_functions_use_it() {
+    let bodies = [
+        "function f() n += 1 s.n += 1 return n + s.n end",
+        "function f() n += 1 s.n += 1 return n + s.n end function g() print(n, s) end",
+        "function a() print(n, s) end function f() n += 1 s.n += 1 return n + s.n end",
+        "local function bump() n += 1 s.n += 1 return n + s.n end function f() return bump() end",
+        "function a() s.n += 1 end function z() n += 1 end function f() a() z() return n + s.n end",
+    ];
+    let sources = bodies.map(|body| format!("local n, s = 0, {{n = 10}} {body}"));
+    for (old, new) in sources.iter().flat_map(|old| sources.iter().map(move |new| (old, new))) {
+        assert_eq!(after_edit(old, new), "18", "{old}\n{new}");
+    }
+}
+
+#[test]
+fn an_edit_that_changes_nothing_carries_every_kind_of_state_over() {
+    let queue = "a, b = {n = 1}, {n = 2} queue = {a, b, {n = 3}, b} first = a
+        function f() table.insert(queue, table.remove(queue, 1)) queue[1].n *= 2 first = queue[2]
+        return {a, b, queue, first == a, first == b} end";
+    for source in [RICH, queue] {
+        let mut straight = start(source);
+        let fourth = (0..4).map(|_| ask(&mut straight, &[]).unwrap()).last().unwrap();
+        assert_eq!(after_edit(source, &format!("-- edited\n{source}")), fourth);
+    }
 }

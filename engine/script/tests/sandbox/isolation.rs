@@ -155,3 +155,30 @@ fn scripts_spill_into_further_vms() {
     scripts.extend((0..400).map(|_| start_in(&mut sandbox, source)));
     assert!(scripts.iter_mut().all(|script| ask(script, &[]).unwrap() == "1"));
 }
+
+#[test]
+fn the_memory_of_a_call_does_not_depend_on_the_neighbours() {
+    for neighbours in [0, 4] {
+        let sandbox = &mut Sandbox::new();
+        let _kept = Vec::from_iter(
+            (0..neighbours).map(|n| start_in(sandbox, &format!("kept = ('{n}'):rep(3e6)"))),
+        );
+        let mut hold = |megabytes: u32| {
+            let source = format!(
+                "function f() local t = {{}}
+                for i = 1, 40 do t[i % {megabytes}] = string.char(64 + i):rep(1e6) end end"
+            );
+            ask(&mut start_in(sandbox, &source), &[]).map_err(|fault| fault.kind)
+        };
+        assert_eq!([hold(13), hold(22)], [Ok("nil".to_owned()), Err(FaultKind::Memory)]);
+    }
+}
+
+#[test]
+fn only_a_real_lack_of_memory_kills() {
+    let caught = run("return select(2, pcall(error, 'mana: not enough memory'))");
+    assert_eq!(caught.unwrap(), "mana: not enough memory");
+    assert_eq!(run("error('not enough memory')").unwrap_err().kind, FaultKind::Runtime);
+    let wrapped = run("pcall(coroutine.wrap(function() return ('x'):rep(2^29) end))");
+    assert_eq!(wrapped.unwrap_err().kind, FaultKind::Memory);
+}

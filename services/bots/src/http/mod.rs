@@ -85,9 +85,10 @@ fn reply(status: StatusCode, body: &Value) -> Response {
     (status, headers, format!("{body}\n")).into_response()
 }
 
-/// For putting checked JSON inside other JSON.
+/// For putting checked JSON inside other JSON. The one key that serde_json keeps for itself
+/// makes it a string.
 pub(crate) fn tree(json: &Json) -> Value {
-    json.as_str().parse().unwrap_or_default()
+    json.as_str().parse().unwrap_or_else(|_| json.as_str().into())
 }
 
 async fn read_body(mut body: Body) -> Result<Bytes, Failure> {

@@ -205,6 +205,22 @@ impl Life {
         (self.progress.is_killed, self.progress.last_error) = (true, Some(cause));
     }
 
+    /// Goes on from `save`, of a life whose script began as `old_start`. See [`Script::carry_over`].
+    pub(crate) fn carry_over(&mut self, save: &Save, old_start: &Save) -> Result<(), Fault> {
+        self.progress = save.progress.clone();
+        match (&mut self.script, &save.globals, &old_start.globals) {
+            (Some(script), Some(state), Some(start)) => script.carry_over(state, start),
+            (Some(script), Some(state), None) => script.restore(state),
+            _ => Ok(()),
+        }
+    }
+
+    /// Changes the limits that are not part of a life: memory and time.
+    pub(crate) fn set_limits(&mut self, origin: &Origin, mut limits: Limits) {
+        limits.steps = origin.steps;
+        self.script.iter_mut().for_each(|script| script.set_limits(limits));
+    }
+
     /// See [`Script::ration`].
     pub(crate) fn ration(&mut self, bytes: Option<usize>) {
         self.script.iter_mut().for_each(|script| script.ration(bytes));

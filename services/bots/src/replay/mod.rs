@@ -37,6 +37,8 @@ struct Recipe {
     /// If not, the run's seed decides it.
     has_seed: bool,
     program: Program,
+    /// The server's, and those that it is run again under.
+    live_limits: Limits,
     limits: Limits,
     resume: Option<Save>,
 }
@@ -94,8 +96,9 @@ impl Game for BoxGame {
         let steps = within(file.steps.unwrap_or(Limits::default().steps), STEPS_MAX);
         let steps = check(loader, "steps", steps)?;
         let memory = within(file.memory_mib.unwrap_or(4).into(), MEMORY_MIB_MAX.into());
-        let mut limits = options::limits(steps, check(loader, "memory_mib", memory)? as u16);
-        // What the server let live must not die here, on a slower machine or in an emptier VM.
+        let live_limits = options::limits(steps, check(loader, "memory_mib", memory)? as u16);
+        // What the server let live must not die here, on a slower machine.
+        let mut limits = live_limits;
         (limits.memory, limits.time) = (limits.memory * 4, limits.time * 10);
         let resume = match &file.resume {
             Some(name) => {
@@ -125,7 +128,7 @@ impl Game for BoxGame {
             loader.report_in_file(&file.script, fault.to_problem(SCRIPT_NAME, &source))
         };
         let (program, has_seed) = (program.map_err(report).ok()?, file.random_seed.is_some());
-        Some(Self(Arc::new(Recipe { origin, has_seed, program, limits, resume })))
+        Some(Self(Arc::new(Recipe { origin, has_seed, program, live_limits, limits, resume })))
     }
 
     fn rules(&self, rules: &mut Rules) {

@@ -13,7 +13,7 @@ use crate::{
     clock,
     history::CHECKPOINT_BYTES_MAX,
     http::tree,
-    life::{Answer, Input, Life, Origin, Progress, Save},
+    life::{Answer, Input, Life, Origin, Progress},
     spec::SCRIPT_NAME,
 };
 
@@ -50,15 +50,18 @@ impl Rerun {
             for mut input in
                 record.inputs().iter().filter_map(|(_, text)| text.parse::<Input>().ok())
             {
-                let answers =
-                    old.apply(&origin, &mut input.clone()).zip(new.apply(&origin, &mut input));
-                let Some((was, now)) = answers.map(|(was, now)| (was.answer, now.answer)) else {
-                    continue;
-                };
+                let mut was = old.apply(&origin, &mut input.clone()).map(|call| call.answer);
+                // A kill stands for the call that caused it, which the edit may have mended.
+                if let Input::Kill(cause) = input {
+                    new.set_limits(&origin, recipe.live_limits);
+                    (was, input) = (Some(Answer::Error(cause)), Input::Forced(new.progress.due));
+                }
+                let now = new.apply(&origin, &mut input).map(|call| call.answer);
+                let Some((was, now)) = was.zip(now) else { continue };
                 calls += 1;
                 // An edit moves lines, so one error is as good as another.
                 let is_alike = was == now || (was.error().is_some() && now.error().is_some());
-                if !is_alike || new.progress.is_killed {
+                if !is_alike || new.progress.is_killed != old.progress.is_killed {
                     let (tick, progress) = (record.tick(), old.progress.clone());
                     return Ok(ControlFlow::Break(Change { tick, progress, was, now }));
                 }
@@ -94,21 +97,14 @@ impl Rerun {
         let unfit = |fault: Fault| in_script(fault.to_problem(SCRIPT_NAME, &source));
         let edited = Program::compile(SCRIPT_NAME, &source).map_err(unfit)?;
         let (sandbox, limits) = (&mut Sandbox::new(), recipe.limits);
-        let fresh = Life::begin(sandbox, &edited, origin, limits).map_err(unfit)?;
-        let old = Life::resume(sandbox, &recipe.program, origin, limits, recipe.resume.as_ref());
-        let Some(Save { progress, globals }) = &recipe.resume else { return Ok((old, fresh)) };
-
-        let starts = [&Life::resume(sandbox, &recipe.program, origin, limits, None), &fresh];
-        let globals = match (globals, starts.map(|life| life.save(CHECKPOINT_BYTES_MAX).globals)) {
-            (Some(globals), [Some(old), Some(new)]) => globals.carried_over(&old, &new),
-            _ => globals.clone(),
-        };
-        let save = Save { progress: progress.clone(), globals };
-        let new = Life::resume(sandbox, &edited, origin, limits, Some(&save));
-        match new.progress.last_error.as_ref().filter(|_| new.progress.is_killed) {
-            Some(cause) => Err(in_script(Problem::new(cause)).into()),
-            None => Ok((old, new)),
+        let mut new = Life::begin(sandbox, &edited, origin, limits).map_err(unfit)?;
+        let mut resume = |save| Life::resume(sandbox, &recipe.program, origin, limits, save);
+        if let Some(save) = &recipe.resume {
+            let old_start = resume(None).save(CHECKPOINT_BYTES_MAX);
+            new.carry_over(save, &old_start)
+                .map_err(|fault| in_script(Problem::new(fault.message)))?;
         }
+        Ok((resume(recipe.resume.as_ref()), new))
     }
 }
 

@@ -6,11 +6,7 @@ use cpu_time::ThreadTime;
 use serde_json::json;
 use tickwright_core::prelude::*;
 
-use super::{
-    Installed, Refusal, Reply, Shard,
-    inbox::Listing,
-    timers::{SLOW_CALL, Timer},
-};
+use super::{Installed, Refusal, Reply, Shard, inbox::Listing, timers::Timer};
 use crate::{
     clock::{self, Micros},
     http::tree,
@@ -96,7 +92,7 @@ impl Shard {
 
         if let Some(evaluation) = &evaluation {
             self.timers.cancel(entity, *timer);
-            timer.is_slow = cost > SLOW_CALL;
+            self.timers.charge(&mut timer, cost);
             timer.due = match input {
                 Input::Timer(_) => origin.created.saturating_add(life.progress.due),
                 Input::Kill(_) => Micros::MAX,

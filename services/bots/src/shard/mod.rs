@@ -18,7 +18,7 @@ pub(crate) use inbox::{Command, Inbox, Refusal, Reply, Report};
 use outbox::Outbox;
 use tickwright_core::{bevy_ecs::query::QueryState, prelude::*};
 use tickwright_script::Sandbox;
-use timers::{Timer, Timers, Turn};
+use timers::{SLOW_CALL, Timer, Timers, Turn};
 
 use crate::{
     clock::{self, Micros},
@@ -124,15 +124,22 @@ impl Shard {
             self.fire(entity, now);
         }
         self.outbox.flush();
-        if let Some(turn) = self.timers.take_slow(self.now()) {
+        let until = self.now() + SLICE;
+        while let Some(turn) = self.timers.take_slow(self.now()) {
             let started = ThreadTime::now();
             match turn {
                 Turn::Timer(entity) => self.fire(entity, self.now()),
                 Turn::Forced(entity, reply) => self.force(entity, reply),
             }
-            self.timers.rest(self.now(), clock::micros(started.elapsed()));
-            self.outbox.flush();
+            let cost = clock::micros(started.elapsed());
+            if cost > SLOW_CALL {
+                self.timers.rest(self.now(), cost);
+            }
+            if self.now() > until {
+                break;
+            }
         }
+        self.outbox.flush();
     }
 
     fn obey(&mut self, command: Command) {
@@ -143,10 +150,10 @@ impl Shard {
             },
             Command::Update(entity, status) => drop(self.feed(entity, Input::Status(status))),
             Command::Evaluate(entity, reply) => match self.world.get::<Timer>(entity) {
-                Some(timer) if timer.is_slow && self.timers.can_defer() => {
+                Some(timer) if timer.is_slow() && self.timers.can_defer() => {
                     self.timers.defer(self.shared.clock.now(), Turn::Forced(entity, reply));
                 }
-                Some(timer) if timer.is_slow => match reply {
+                Some(timer) if timer.is_slow() => match reply {
                     Some(reply) => drop(reply.send(Err(Refusal::Busy))),
                     None => self.shared.stats.count(Counter::TimersSkipped),
                 },
@@ -202,7 +209,7 @@ impl Shard {
     ) -> Entity {
         let is_killed = life.progress.is_killed;
         let due = if is_killed { Micros::MAX } else { due };
-        let timer = Timer { due, stop: spec.stop.unwrap_or(Micros::MAX), is_slow: false };
+        let timer = Timer::new(due, spec.stop.unwrap_or(Micros::MAX));
         let server = self.shared.outbound.server(&spec.target);
         self.shared.boxes.fetch_add(1, Relaxed);
         self.shared.history_bytes.fetch_add(history.bytes(), Relaxed);

@@ -10,6 +10,7 @@ use crate::{
     history::{CHECKPOINT_BYTES_MAX, History},
     journal::{Record, Stored},
     life::Life,
+    options::{self, MEMORY_MIB_MAX, STEPS_MAX},
     spec::Source,
     stats::Counter,
 };
@@ -101,8 +102,9 @@ impl Shard {
         let (origin, segment) = (&spec.origin, &history.current);
         let lost_globals = shortcut.is_none() && !segment.can_rerun();
         let save = shortcut.as_ref().or(segment.start.as_deref());
-        let limits = self.shared.limits();
-        let mut life = Life::resume(&mut self.sandbox, &source.program, origin, limits, save);
+        // It lived through these inputs once, perhaps with other options or on a faster machine.
+        let lenient = options::limits(STEPS_MAX, MEMORY_MIB_MAX);
+        let mut life = Life::resume(&mut self.sandbox, &source.program, origin, lenient, save);
         let done = life.progress.tick.saturating_sub(segment.first_tick());
         for mut input in segment.inputs().skip(done as usize) {
             match lost_globals {
@@ -110,6 +112,7 @@ impl Shard {
                 false => drop(life.apply(origin, &mut input)),
             }
         }
+        life.set_limits(origin, self.shared.limits());
         if lost_globals || hash.is_some_and(|hash| hash != life.progress.hash) {
             let cause = match lost_globals {
                 true => {

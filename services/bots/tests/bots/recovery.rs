@@ -229,3 +229,23 @@ fn a_server_that_is_told_to_stop_saves_every_update() {
     assert!(server.process.wait().unwrap().success());
     assert_eq!(serve(&data, &[]).get("/boxes/a")["current_status"], 20);
 }
+
+#[test]
+fn a_restart_with_lower_limits_loses_nothing() {
+    let (data, game) = (TempDir::new().unwrap(), Game::start());
+    let script = "n = 0 function box() n += 1 kept = kept or ('g'):rep(2e6) return 'p', {n} end";
+    let server = serve(&data, &[]);
+    server.create(boxed(&game, "large", NEVER, script));
+    assert_eq!(server.evaluate("large")["body"], json!([1]));
+    drop(server);
+    assert_eq!(serve(&data, &["--box-memory", "1"]).get("/boxes/large")["state"], "running");
+    assert_eq!(serve(&data, &[]).evaluate("large")["body"], json!([2]));
+
+    // Only a new call meets the new limit, and that kill lasts.
+    let server = serve(&data, &["--box-memory", "1"]);
+    server.send("POST /boxes/large/evaluate", "").assert_refused(422, "memory limit");
+    drop(server);
+    let server = serve(&data, &[]);
+    assert_eq!(server.get("/boxes/large")["state"], "killed");
+    assert_eq!(replay_of(&server, "large").0.ticks(), 3);
+}

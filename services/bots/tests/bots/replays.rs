@@ -176,3 +176,15 @@ fn the_game_conforms() {
     let error = Simulation::new(&scenario, 0).unwrap().step_with(&["timer soon"]).unwrap_err();
     assert!(error.to_string().contains("seconds since the box was created"));
 }
+
+#[test]
+fn rerun_tries_the_call_that_killed_a_box() {
+    let (server, game) = (Server::start(&[]), Game::start());
+    let hog = "function box() kept = ('x'):rep(7e6) end";
+    server.create(boxed(&game, "hog", NEVER, hog));
+    server.send("POST /boxes/hog/evaluate", "").assert_refused(422, "memory limit");
+    let (_, replay) = replay_of(&server, "hog");
+    assert_eq!(rerun(&replay, hog).0, 0);
+    let (status, said) = rerun(&replay, "function box() return 'mended', {} end");
+    assert!(status == 1 && said.contains("memory limit") && said.contains("mended"), "{said}");
+}

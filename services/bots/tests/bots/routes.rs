@@ -222,3 +222,11 @@ fn the_demo_fights_to_the_end() {
     let (status, told) = run(&["demo", "--listen", "127.0.0.1:0", "--turn", "100"]);
     assert!(status == 0 && told.contains("The dragon b") && told.contains(" win"), "{told}");
 }
+
+#[test]
+fn constants_and_the_first_status_may_be_null() {
+    let (server, game) = (Server::start(&[]), Game::start());
+    let echo = boxed(&game, "echo", NEVER, "function box(_, c, s) return 'p', {c, s} end");
+    server.create(with(echo, json!({ "constants": null, "init_status": null })));
+    assert_eq!(server.evaluate("echo")["body"], json!([null, null]));
+}
