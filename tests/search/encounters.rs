@@ -85,6 +85,7 @@ fn a_bad_encounter_is_told_its_fault() {
         ("/teams/0/monsters/0/count", json!(-2), "teams[0].monsters[0].count"),
         ("/teams/0/monsters/0/count", json!(u32::MAX), "000"),
         ("/teams/1/monsters", json!([]), "Away"),
+        ("/teams/1/name", json!("Home"), "Home"),
         ("/teams", json!([]), "length"),
         ("/runs", json!(0), "`runs` must be from 1"),
     ] {

@@ -1,5 +1,7 @@
 //! Plain HTTP, and who is let in.
 
+use std::io::{Read, Write};
+
 use serde_json::json;
 
 use crate::{
@@ -79,6 +81,21 @@ fn only_the_servers_own_pages_and_names_are_let_in() {
             status,
             "{path} {headers}"
         );
+    }
+}
+
+#[test]
+fn a_silent_client_is_hung_up_on_unless_it_answers_pings() {
+    let server = Server::start(None, &["--idle-timeout", "2"]);
+    let (mut gone, mut resting) = (server.socket(), server.socket());
+    let mut unfinished = server.connect();
+    unfinished.write_all(b"GET /search HTTP/1.1\r\nHost: local").unwrap();
+    for _ in 0..2 {
+        assert!(resting.0.read().unwrap().is_ping());
+        resting.0.flush().unwrap();
+    }
+    for stream in [&mut unfinished, gone.0.get_mut()] {
+        stream.read_to_end(&mut Vec::new()).expect("the server kept the connection");
     }
 }
 

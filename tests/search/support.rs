@@ -81,7 +81,7 @@ impl Server {
         Self { process, address }
     }
 
-    fn connect(&self) -> TcpStream {
+    pub fn connect(&self) -> TcpStream {
         let stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream
@@ -123,7 +123,7 @@ impl Drop for Server {
     }
 }
 
-pub struct Socket(WebSocket<TcpStream>);
+pub struct Socket(pub WebSocket<TcpStream>);
 
 impl Socket {
     pub fn ask(&mut self, request: impl ToString) -> Value {

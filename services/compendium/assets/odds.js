@@ -52,13 +52,13 @@ function report(odds, plan) {
   };
   const [first, second] = odds.teams;
   const [least, most] = odds.rounds.usual;
-  const leftOut = odds.ignored.reduce((sum, { abilities }) => sum + abilities.length, 0);
+  const isPartial = odds.ignored.length > 0;
   return [
     make("div.card", {},
       make("div.verdict", {}, odds.teams.map(chance)),
       make("div.scale", { ariaHidden: true }, sized("i.side-0", "width", first.rate), sized("i", "width", odds.draws / odds.runs), sized("i.side-1", "width", second.rate)),
       make("p.basis.muted", {}, `Wins in ${counted(odds.runs, "fight")}, with 95% intervals.`, odds.draws > 0 && ` ${percent(odds.draws / odds.runs)} are draws.`),
-      leftOut > 0 && make("p.caution", {}, `These odds leave out ${leftOut === 1 ? "1 ability" : `${number(leftOut)} abilities`}, listed below.`),
+      isPartial && make("p.caution", {}, "These odds leave out the abilities listed below."),
       make("p.watch", {}, odds.teams.map((team, side) => watch(`a.button.side-${side}`, team.seed, `Watch ${team.name} win`)), watch("a.button", odds.draw_seed, "Watch a draw")),
       make("h3", {}, "Length"),
       make("p.length", {}, `Usually ${counted(odds.rounds.median, "round")}`, least < most && `; nine fights in ten take ${least} to ${most}`, "."),
@@ -66,10 +66,10 @@ function report(odds, plan) {
       make("h3", {}, "Losses"),
       odds.teams.map(losses),
     ),
-    make("p", {}, make("a", { href: address("scenario"), download: "encounter.ron" }, "Download the scenario"), make("span.muted", {}, " to edit it, or for ", make("code", {}, "tickwright sweep"))),
+    make("p", {}, make("a", { href: address("scenario"), download: "encounter.ron" }, "Download the scenario"), make("span.muted", {}, " to edit it or add your party")),
     make("div.card.ignored", {},
       make("h3", {}, "Not simulated"),
-      leftOut > 0 ? odds.ignored.map(ignored) : make("p", {}, "Every ability of these monsters is in play."),
+      isPartial ? odds.ignored.map(ignored) : make("p", {}, "Every ability of these monsters is in play."),
     ),
   ];
 }
@@ -94,4 +94,4 @@ function losses(team, side) {
 }
 
 const ignored = ({ monster, abilities }) =>
-  Object.assign(folded("details", [make("b", {}, monster), make("span.muted", {}, ` ${abilities.length}`)], () => make("ul", {}, abilities.map((ability) => make("li", {}, ability)))), { open: true });
+  Object.assign(folded("details", make("b", {}, monster), () => make("ul", {}, abilities.map((ability) => make("li", {}, ability)))), { open: true });

@@ -1,6 +1,6 @@
 //! `compendium serve`.
 
-use std::net::TcpListener;
+use std::{net::TcpListener, time::Duration};
 
 use clap::Args;
 use serde_json::json;
@@ -20,6 +20,11 @@ pub(super) struct Serve {
     /// Also answer to this host name, besides `localhost` and addresses
     #[arg(long = "allow-host", value_name = "NAME")]
     hosts: Vec<String>,
+
+    /// Hang up on a client that sends nothing for this long, and answers no ping
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    idle_timeout: u32,
 
     #[command(flatten)]
     data: Data,
@@ -53,6 +58,7 @@ impl Serve {
                 "warning: there is no password, so whoever can reach this address can use the page",
             );
         }
-        Ok(server::serve(listener, searcher, self.hosts).map_err(cannot_listen)?)
+        let patience = Duration::from_secs(self.idle_timeout.into());
+        Ok(server::serve(listener, searcher, self.hosts, patience).map_err(cannot_listen)?)
     }
 }

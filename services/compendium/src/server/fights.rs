@@ -155,7 +155,7 @@ async fn stage<T: Send + 'static>(
 }
 
 pub(super) async fn odds(State(shared): Server, body: Body) -> Result<Response, Failure> {
-    let plan = Plan::read(&read_body(body).await?)?;
+    let plan = Plan::read(&read_body(body, shared.patience).await?)?;
     let runs = plan.runs.unwrap_or(RUNS_DEFAULT);
     if !(1..=RUNS_MAX).contains(&runs) {
         return Err(format!("`runs` must be from 1 to {RUNS_MAX}").into());

@@ -1,5 +1,6 @@
 //! The page, and the routes behind it. docs/compendium-search.md lists them.
 
+mod connections;
 mod fights;
 mod guard;
 mod odds;
@@ -15,7 +16,6 @@ use axum::{
     middleware,
     response::{IntoResponse, Response},
     routing::{get, post},
-    serve::ListenerExt,
 };
 use serde_json::json;
 
@@ -23,7 +23,6 @@ use crate::search::Searcher;
 
 /// Of a body, and of a message on the WebSocket.
 const REQUEST_BYTES_MAX: usize = 64 << 10;
-const BODY_TIME_MAX: Duration = Duration::from_secs(30);
 
 const HTML: &str = "text/html; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -47,6 +46,8 @@ struct Shared {
     /// The names of `--allow-host`.
     hosts: Vec<String>,
     is_on_loopback: bool,
+    /// How long a client may be silent.
+    patience: Duration,
     arena: fights::Arena,
 }
 
@@ -57,17 +58,13 @@ pub(crate) fn serve(
     listener: TcpListener,
     searcher: Searcher,
     hosts: Vec<String>,
+    patience: Duration,
 ) -> io::Result<()> {
     let is_on_loopback = listener.local_addr()?.ip().is_loopback();
-    let shared = Arc::new(Shared { searcher, hosts, is_on_loopback, arena: fights::Arena::new() });
-    listener.set_nonblocking(true)?;
-    tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(async {
-        // An answer must not wait for the last one to be acknowledged.
-        let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| {
-            let _ = stream.set_nodelay(true);
-        });
-        axum::serve(listener, routes(shared)).await
-    })
+    let arena = fights::Arena::new();
+    let shared = Arc::new(Shared { searcher, hosts, is_on_loopback, patience, arena });
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+    runtime.block_on(connections::accept(listener, routes(shared), patience))
 }
 
 fn routes(shared: Arc<Shared>) -> Router {
@@ -112,10 +109,9 @@ fn reply(json: String) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], json + "\n").into_response()
 }
 
-async fn read_body(body: Body) -> Result<Bytes, Failure> {
-    let read = tokio::time::timeout(BODY_TIME_MAX, axum::body::to_bytes(body, REQUEST_BYTES_MAX));
-    let late =
-        |_| Failure(StatusCode::REQUEST_TIMEOUT, format!("the body took over {BODY_TIME_MAX:?}"));
+async fn read_body(body: Body, patience: Duration) -> Result<Bytes, Failure> {
+    let read = tokio::time::timeout(patience, axum::body::to_bytes(body, REQUEST_BYTES_MAX));
+    let late = |_| Failure(StatusCode::REQUEST_TIMEOUT, format!("the body took over {patience:?}"));
     read.await.map_err(late)?.map_err(|_| {
         let cause =
             format!("the body broke off, or is over the limit of {} KiB", REQUEST_BYTES_MAX >> 10);

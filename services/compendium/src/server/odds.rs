@@ -152,7 +152,7 @@ impl Odds {
     }
 }
 
-/// The 95% interval that `sweep` gives too.
+/// Wilson's 95% interval, which stays true near 0% and 100%.
 fn wilson_interval(wins: u64, runs: u64) -> [f64; 2] {
     let lower_end = |hits: f64, n: f64| {
         ((hits + Z * Z / 2.0 - Z * (hits * (n - hits) / n + Z * Z / 4.0).sqrt()) / (n + Z * Z))

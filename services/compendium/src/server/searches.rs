@@ -1,7 +1,9 @@
 //! A search, however it comes: as a body, a query string or a message on the WebSocket.
 
+use std::time::Duration;
+
 use axum::{
-    body::Body,
+    body::{Body, Bytes},
     extract::{
         State,
         ws::{Message, WebSocket, WebSocketUpgrade, rejection::WebSocketUpgradeRejection},
@@ -10,6 +12,7 @@ use axum::{
     response::Response,
 };
 use serde_json::{Map, Value, json};
+use tokio::time::timeout;
 
 use super::{Failure, REQUEST_BYTES_MAX, Server, Shared, parameters, read_body, reply};
 use crate::search::{Request, parse_json};
@@ -17,7 +20,7 @@ use crate::search::{Request, parse_json};
 const LIST_FIELDS: [&str; 6] = ["levels", "components", "classes", "schools", "types", "subtypes"];
 
 pub(super) async fn by_body(State(shared): Server, body: Body) -> Result<Response, Failure> {
-    Ok(reply(answer(&shared, &parse_json(&read_body(body).await?)?)?))
+    Ok(reply(answer(&shared, &parse_json(&read_body(body, shared.patience).await?)?)?))
 }
 
 /// A list is given with commas, or by repeating its name.
@@ -44,7 +47,7 @@ pub(super) async fn socket(
 
 /// Each message gets one in return, in order. A bad request does not end the conversation.
 async fn converse(shared: &Shared, mut socket: WebSocket) {
-    while let Some(received) = socket.recv().await {
+    while let Some(received) = listen(&mut socket, shared.patience).await {
         let request = match &received {
             Ok(Message::Text(text)) => parse_json(text.as_bytes()),
             Ok(Message::Binary(bytes)) => parse_json(bytes),
@@ -60,6 +63,18 @@ async fn converse(shared: &Shared, mut socket: WebSocket) {
             break;
         }
     }
+}
+
+/// A page may rest for hours, but a browser answers a ping: only a client that has gone stays silent.
+async fn listen(
+    socket: &mut WebSocket,
+    patience: Duration,
+) -> Option<Result<Message, axum::Error>> {
+    if let Ok(received) = timeout(patience, socket.recv()).await {
+        return received;
+    }
+    socket.send(Message::Ping(Bytes::new())).await.ok()?;
+    timeout(patience, socket.recv()).await.ok()?
 }
 
 fn answer(shared: &Shared, json: &Value) -> Result<String, String> {
