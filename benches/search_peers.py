@@ -147,7 +147,7 @@ def tantivy(documents: list[set[str]]) -> Callable[[Query], Run]:
 def median_seconds(runs: list[Run], rounds: int) -> list[float]:
     samples: list[list[float]] = [[] for _ in runs]
     for _ in range(rounds):
-        for run, times in zip(runs, samples):
+        for run, times in zip(runs, samples, strict=True):
             started = time.perf_counter()
             run()
             times.append(time.perf_counter() - started)

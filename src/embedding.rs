@@ -4,6 +4,7 @@
 use std::{
     fs::File,
     path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering},
 };
 
 use serde_json::Value;
@@ -15,6 +16,17 @@ use crate::{
     failure::{Failure, Fallible},
     files::Draft,
 };
+
+static IS_EMBEDDED: AtomicBool = AtomicBool::new(false);
+
+/// Says that this process is not the command, so that commands to paste do not name it.
+pub fn enter() {
+    IS_EMBEDDED.store(true, Ordering::Relaxed);
+}
+
+pub(crate) fn is_embedded() -> bool {
+    IS_EMBEDDED.load(Ordering::Relaxed)
+}
 
 /// Loads a scenario file, and says so if it is a replay instead.
 pub fn load(games: &Games, path: &Path, overrides: &[&str]) -> Result<Scenario> {

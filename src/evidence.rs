@@ -23,6 +23,7 @@ impl Program {
     /// As it was started, which matters to a game's own program.
     pub(crate) fn invoked() -> Self {
         let name = std::env::args_os().next().map(|name| name.to_string_lossy().into_owned());
+        let name = name.filter(|_| !crate::embedding::is_embedded());
         Self(quoted(name.as_deref().unwrap_or("tickwright")))
     }
 

@@ -54,12 +54,16 @@ fn exception<'py>(py: Python<'py>, error: &Error) -> PyResult<Bound<'py, PyAny>>
         ErrorKind::IllegalInput => "IllegalInput",
         _ => "Error",
     };
+    let arguments = (error.to_string(), problems(py, error.problems())?);
+    py.import("tickwright._errors")?.call_method1(class, arguments)
+}
+
+pub(crate) fn problems<'py>(py: Python<'py>, all: &[Problem]) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let module = py.import("tickwright._errors")?;
     let describe = |problem: &Problem| {
         let (line, column) = problem.place.as_ref().map(|place| (place.line, place.column)).unzip();
         let (file, help) = (problem.file.as_deref(), problem.help.as_deref());
         module.call_method1("Problem", (&problem.message, help, file, line, column))
     };
-    let problems = error.problems().iter().map(describe).collect::<PyResult<Vec<_>>>()?;
-    module.call_method1(class, (error.to_string(), problems))
+    all.iter().map(describe).collect()
 }

@@ -33,6 +33,10 @@ impl Hill {
     fn finish(&mut self, prints: bool) -> Raising<String> {
         Ok(self.0.finish(prints)?.to_string())
     }
+
+    fn close(&mut self) {
+        self.0.abandon();
+    }
 }
 
 /// A worker's half.

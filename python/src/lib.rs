@@ -1,5 +1,6 @@
 //! The native half of the Python package. The typed, documented half is in `../tickwright`.
 
+mod columns;
 mod envs;
 mod errors;
 mod hill;
@@ -7,12 +8,14 @@ mod patience;
 mod replays;
 mod scenario;
 mod simulation;
+mod study;
 mod wire;
 
 use pyo3::prelude::*;
 
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    tickwright::embedding::enter();
     scenario::host_players();
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     // Two builds of one version may differ in their rules, and then in their results.
@@ -25,5 +28,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<scenario::Scenario>()?;
     module.add_class::<simulation::Simulation>()?;
     module.add_class::<simulation::Snapshot>()?;
+    module.add_class::<study::Study>()?;
+    module.add_function(wrap_pyfunction!(study::play_seeds, module)?)?;
     module.add_function(wrap_pyfunction!(replays::verify, module)?)
 }

@@ -63,6 +63,17 @@ pub(crate) fn abandonable<T: Send + 'static>(
     threads: Option<usize>,
     work: impl FnOnce(&AtomicBool) -> Result<T> + Send + 'static,
 ) -> Raising<T> {
+    watched(py, threads, |_| Ok(()), work)
+}
+
+/// Like [`abandonable`], and calls `watch` now and then on this thread. What that raises stops the
+/// work as Ctrl-C does.
+pub(crate) fn watched<T: Send + 'static>(
+    py: Python,
+    threads: Option<usize>,
+    watch: impl Fn(Python) -> PyResult<()> + Send,
+    work: impl FnOnce(&AtomicBool) -> Result<T> + Send + 'static,
+) -> Raising<T> {
     let (pool, stop) = (pool(threads)?, Arc::new(AtomicBool::new(false)));
     let ((sender, receiver), flag) = (mpsc::channel(), stop.clone());
     std::thread::spawn(move || sender.send(pool.install(|| work(&flag))));
@@ -75,7 +86,7 @@ pub(crate) fn abandonable<T: Send + 'static>(
                     return Err(Error::new(ErrorKind::BrokenGame, "the engine panicked").into());
                 }
             }
-            if let Err(signal) = Python::attach(|py| py.check_signals()) {
+            if let Err(signal) = Python::attach(|py| py.check_signals().and_then(|()| watch(py))) {
                 stop.store(true, Ordering::Relaxed);
                 let _ = receiver.recv_timeout(GRACE);
                 return Err(signal.into());

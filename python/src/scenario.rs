@@ -18,7 +18,10 @@ use tickwright::{
 };
 use tickwright_lua::LuaFile;
 
-use crate::{errors::Raising, wire};
+use crate::{
+    errors::{self, Raising},
+    wire,
+};
 
 #[pyclass(frozen, module = "tickwright._native")]
 pub(crate) struct Scenario {
@@ -29,7 +32,9 @@ pub(crate) struct Scenario {
 /// Where a scenario's files are.
 #[derive(Clone)]
 pub(crate) struct Home {
-    pub(crate) file: PathBuf,
+    file: PathBuf,
+    /// The same, as the user named it.
+    given: PathBuf,
     /// The folder of one that has travelled, which goes when its last user does.
     _unpacked: Option<Arc<TempDir>>,
 }
@@ -49,8 +54,7 @@ impl Scenario {
         let loaded = py.detach(|| {
             tickwright::embedding::load(&built_in_games(), &path, &borrowed(&overrides))
         })?;
-        let file = std::path::absolute(&path).unwrap_or(path);
-        let mut scenario = Self { loaded, home: Home { file, _unpacked: None } };
+        let mut scenario = Self { loaded, home: Home::new(path, None) };
         if !lua_players(&scenario.loaded).is_empty() {
             // Stratego opens a player's file at each game, perhaps after a change of directory.
             scenario = scenario.changed(Vec::new())?;
@@ -64,7 +68,7 @@ impl Scenario {
         source.name = "scenario.ron".to_owned();
         source.text = text::decode(text.as_bytes())?;
         let loaded = built_in_games().unpack(&source, &folder, &borrowed(&overrides))?;
-        Ok(Self { loaded, home: Home { file: folder.join(source.name), _unpacked: None } })
+        Ok(Self { loaded, home: Home::new(folder.join(source.name), None) })
     }
 
     #[staticmethod]
@@ -83,7 +87,7 @@ impl Scenario {
         }
         let loaded = built_in_games().unpack(&source, root, &borrowed(&overrides))?;
         let file = root.join(&source.name);
-        Ok(Self { loaded, home: Home { file, _unpacked: folder.map(Arc::new) } })
+        Ok(Self { loaded, home: Home::new(file, folder) })
     }
 
     fn pack<'py>(&self, py: Python<'py>) -> Raising<Bound<'py, PyBytes>> {
@@ -120,9 +124,25 @@ impl Scenario {
     fn max_ticks(&self) -> u64 {
         self.loaded.max_ticks()
     }
+
+    #[getter]
+    fn warnings<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        errors::problems(py, self.loaded.warnings())
+    }
 }
 
 impl Home {
+    fn new(given: PathBuf, unpacked: Option<TempDir>) -> Self {
+        let file = std::path::absolute(&given).unwrap_or_else(|_| given.clone());
+        Self { file, given, _unpacked: unpacked.map(Arc::new) }
+    }
+
+    /// As messages and results should name it: in the user's words, while those still lead to it.
+    pub(crate) fn path(&self) -> &Path {
+        let still_leads = std::path::absolute(&self.given).is_ok_and(|file| file == self.file);
+        if still_leads { &self.given } else { &self.file }
+    }
+
     pub(crate) fn folder(&self) -> &Path {
         self.file.parent().unwrap_or(Path::new(""))
     }

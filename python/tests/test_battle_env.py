@@ -77,8 +77,11 @@ def test_winning_dying_and_running_out_of_time() -> None:
     assert all(truncations.values()) and not any(terminations.values()) and not env.agents
 
 
-def test_what_agents_see_and_may_do_is_what_a_search_of_the_whole_field_gives() -> None:
-    env = BattleEnv(tickwright.parse(MELEE))
+@pytest.mark.parametrize(("orcs", "ticks"), [(40, 30), (600, 3)], ids=["by pairs", "by trees"])
+def test_agents_see_and_may_do_what_a_search_of_the_field_gives(orcs: int, ticks: int) -> None:
+    env = BattleEnv(
+        tickwright.parse(MELEE), set={"teams.0.units.0.count": orcs, "max_ticks": ticks}
+    )
     observations, _ = env.reset(seed=1)
     random, attacks = numpy.random.default_rng(1), 0
     while env.agents:
@@ -95,7 +98,7 @@ def test_what_agents_see_and_may_do_is_what_a_search_of_the_whole_field_gives() 
             for rows, chosen in [(enemies, ~is_ally), (allies, is_ally)]:
                 nearest = numpy.sort(distances[others & chosen])[:5]
                 assert rows[:, 0].sum() == len(nearest)
-                assert numpy.allclose(rows[: len(nearest), 5] * 100, nearest, atol=0.01)
+                assert numpy.allclose(rows[: len(nearest), 5] * 100, nearest, rtol=1e-4, atol=0.01)
             reach, moves = {"orcs": (10, 1), "high-elves": (100, 1), "wood": (0, 0)}[
                 agent.rsplit("_", 1)[0]
             ]
@@ -164,7 +167,10 @@ def stepped(actions: dict[str, Any]) -> None:
         (lambda: BattleEnv(render_mode="human"), "save a replay"),
         (lambda: healers().step({}), "call reset"),
         (lambda: healers().save_replay("x.replay"), "call reset"),
-        (lambda: stepped({"furies_1": 20}), "furies_1: an action is an integer from 0 to 19, not 20"),
+        (
+            lambda: stepped({"furies_1": 20}),
+            "furies_1: an action is an integer from 0 to 19, not 20",
+        ),
         (lambda: stepped({"furies_1": 1.5}), "not 1.5"),
         (lambda: stepped({"furies_1": "out"}), "furies_1 was given no action"),
     ],

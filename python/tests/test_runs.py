@@ -137,10 +137,18 @@ def test_errors_have_the_commands_message_and_place() -> None:
         tickwright.parse("\ufeff" + text.replace("\n", "\r\n"))
 
 
+def test_warnings_are_those_of_check() -> None:
+    Path("odd.ron").write_text(SOLAR.read_text().replace("hp:", 'ignored: ["wish"], hp:', 1))
+    [theirs] = command_json("check", "odd.ron")
+    ours = [dataclasses.asdict(problem) for problem in tickwright.load("odd.ron").warnings]
+    assert ours == theirs["warnings"] != []
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
         (lambda: tickwright.run("solar"), "did you mean `battle/solar`"),
+        (lambda: tickwright.run(SOLAR.read_text()), "give it to tickwright.parse"),
         (lambda: tickwright.run("gone.ron"), "gone.ron: cannot read"),
         (lambda: tickwright.run(SOLAR, -1), "`seed` must be an integer from 0"),
         (lambda: tickwright.run(SOLAR, set={"monsters.Solr.hp": 1}), "has no `Solr`"),
@@ -149,7 +157,10 @@ def test_errors_have_the_commands_message_and_place() -> None:
         (lambda: tickwright.run("mine.ron", record="mine.ron"), "would replace a file"),
         (lambda: tickwright.run(SOLAR, record="no/such.replay"), "cannot write the file"),
         (lambda: tickwright.run(tickwright.parse("Stratego()")), "nobody plays seat 0"),
-        (lambda: tickwright.run("stratego/random", set={"red.player": "human"}), "only the command"),
+        (
+            lambda: tickwright.run("stratego/random", set={"red.player": "human"}),
+            "only the command",
+        ),
         (lambda: tickwright.verify("mine.ron"), "mine.ron: "),
     ],
 )

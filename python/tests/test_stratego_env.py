@@ -95,7 +95,9 @@ def test_an_agent_sees_nothing_of_hidden_ranks() -> None:
         assert (one.render() == other.render()) == (agent == "red_0")
         both = one.observe(agent)["action_mask"] & other.observe(agent)["action_mask"]
         # Keeping off Blue's two back rows keeps their secrets.
-        allowed = [a for a in both.nonzero()[0] if not {"9", "0"} & set(one.move_of(agent, a) or "")]
+        allowed = [
+            a for a in both.nonzero()[0] if not {"9", "0"} & set(one.move_of(agent, a) or "")
+        ]
         action = random.choice(allowed)
         one.step(action)
         other.step(action)

@@ -5,8 +5,10 @@
 
 from . import _native
 from ._errors import BadInput, Error, IllegalInput, Problem
+from ._results import Grid, Odds, Rows
 from ._scenario import Scenario, load, parse, scenarios
 from ._simulation import Entity, Run, Simulation, Snapshot, Verdict, run, verify
+from ._sweep import sweep
 
 __version__ = _native.VERSION
 
@@ -14,8 +16,11 @@ __all__ = [
     "BadInput",
     "Entity",
     "Error",
+    "Grid",
     "IllegalInput",
+    "Odds",
     "Problem",
+    "Rows",
     "Run",
     "Scenario",
     "Simulation",
@@ -25,5 +30,6 @@ __all__ = [
     "parse",
     "run",
     "scenarios",
+    "sweep",
     "verify",
 ]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import _native
-from ._errors import BadInput
+from ._errors import BadInput, Problem
 from ._values import Overrides, StrPath, assignments
 
 _BUILT_IN = Path(__file__).parent / "data" / "scenarios"
@@ -49,6 +49,11 @@ class Scenario:
         """The tick that ends a run in a draw."""
         return self._native.max_ticks
 
+    @property
+    def warnings(self) -> list[Problem]:
+        """What `tickwright check` warns of, such as a monster's abilities that are ignored."""
+        return self._native.warnings
+
     def __repr__(self) -> str:
         return f"<{self.game} scenario {self.name!r}>"
 
@@ -75,6 +80,8 @@ def parse(text: str, *, folder: StrPath = ".", set: Overrides | None = None) -> 
 
 def locate(scenario: StrPath) -> StrPath:
     """A file of that name comes before a built-in scenario."""
+    if isinstance(scenario, str) and "\n" in scenario:
+        raise BadInput("this is text, not the name of a file: give it to tickwright.parse")
     if not isinstance(scenario, str) or os.path.exists(scenario) or Path(scenario).suffix:
         return scenario
     names = scenarios()

@@ -6,17 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import Any, Literal
 
 from . import _native
 from ._errors import BadInput
-from ._extras import require
+from ._results import Tabular, columns_of
 from ._scenario import ScenarioLike, load
 from ._values import U64_MAX, Overrides, StrPath, pick_seed, whole
-
-if TYPE_CHECKING:
-    import pandas
-    import polars
 
 #: A metric, or a field of the state.
 Value = int | bool | str | None
@@ -53,8 +49,8 @@ class Entity:
     fields: dict[str, Value]
 
 
-class Snapshot:
-    """The whole state at one tick. It pickles."""
+class Snapshot(Tabular):
+    """The whole state at one tick. It pickles, and as a frame it has a row for each entity."""
 
     def __init__(self, native: _native.Snapshot) -> None:
         """Use `Simulation.snapshot`."""
@@ -80,21 +76,12 @@ class Snapshot:
         """The state that is no entity's, such as Core War's `core.4000`."""
         return next((values for id, _, values in self._rows if id is None), {})
 
-    def to_pandas(self) -> "pandas.DataFrame":
-        """A row for each entity: its `id`, its `name` and its fields."""
-        return require("pandas", "pandas").DataFrame(self._records())
-
-    def to_polars(self) -> "polars.DataFrame":
-        """Like `to_pandas`."""
-        frame = require("polars", "polars").DataFrame(self._records(), infer_schema_length=None)
-        return cast("polars.DataFrame", frame)
-
     @cached_property
     def _rows(self) -> list[Any]:
         return list(json.loads(self._native.entities()))
 
-    def _records(self) -> list[dict[str, Value]]:
-        return [{"id": entity.id, "name": entity.name, **entity.fields} for entity in self.entities]
+    def _columns(self) -> dict[str, Any]:
+        return columns_of([{"id": e.id, "name": e.name, **e.fields} for e in self.entities])
 
     def __repr__(self) -> str:
         return f"<snapshot of tick {self.tick}, {self.hash}>"

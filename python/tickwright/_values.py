@@ -23,10 +23,10 @@ def assignments(overrides: Overrides | None) -> list[str]:
 
 def written(value: object) -> str:
     """Text is read as on the command line, so it may be a name, a variant or any RON."""
-    return value if isinstance(value, str) else _ron(value)
+    return value if isinstance(value, str) else ron(value)
 
 
-def _ron(value: object) -> str:
+def ron(value: object) -> str:
     match value:
         case None:
             return "None"
@@ -35,13 +35,13 @@ def _ron(value: object) -> str:
         case str() | PathLike():
             return '"' + fspath(value).replace("\\", "\\\\").replace('"', '\\"') + '"'
         case tuple():
-            return f"({', '.join(map(_ron, value))})"
+            return f"({', '.join(map(ron, value))})"
         case list():
-            return f"[{', '.join(map(_ron, value))}]"
+            return f"[{', '.join(map(ron, value))}]"
         case Mapping():
-            return f"({', '.join(f'{name}: {_ron(item)}' for name, item in value.items())})"
+            return f"({', '.join(f'{name}: {ron(item)}' for name, item in value.items())})"
         case _ if hasattr(value, "tolist"):  # One of numpy's.
-            return _ron(value.tolist())
+            return ron(value.tolist())
         case int() | float():
             return str(value)
     raise BadInput(f"a scenario cannot hold {value!r}")

@@ -131,6 +131,11 @@ impl Study {
         self.plan.points()
     }
 
+    /// The first that needs more runs.
+    pub fn point(&self) -> usize {
+        self.point
+    }
+
     /// The scenario at one of them.
     pub fn scenario(&self, point: usize) -> Result<Scenario> {
         self.plan.vary.load(point, &self.games, &self.base, &self.options.path)

@@ -78,7 +78,12 @@ impl BattleEpisodes {
             seats.iter().map(|Seat(team)| format!("teams.{team}.player={}", Battle::AGENT));
         let Scenario { loaded, home } = scenario.changed(seating.collect())?;
         let mut running = Unshared::start(&loaded, 0)?;
-        let field = Field::new(loaded.game().expect("it is a battle"), running.get(), neighbours);
+        let field = Field::new(
+            loaded.game().expect("it is a battle"),
+            running.get(),
+            &is_played,
+            neighbours,
+        );
 
         let units =
             field.units.iter().enumerate().filter(|(_, unit)| is_played[unit.team as usize]);

@@ -5,7 +5,7 @@ use tickwright::{
     battle::{Battle, Order, Standing, WeaponView},
 };
 
-use super::nearest::{Near, Tree};
+use super::nearest::{Near, Neighbours};
 
 pub(super) const OWN_FEATURES: usize = 11;
 pub(super) const NEIGHBOUR_FEATURES: usize = 11;
@@ -23,8 +23,7 @@ const PER_FOOT: f32 = 0.01;
 
 struct Kind {
     speed: i32,
-    /// Along each axis, for a diagonal move.
-    diagonal: i32,
+    steps: [[i32; 2]; 8],
     reach_squared: u64,
     /// Most hp, armor, speed, melee and ranged damage, each over the battle's greatest.
     traits: [f32; 5],
@@ -36,16 +35,18 @@ pub(super) struct Field {
     neighbours: usize,
     /// The living, in id order. A unit's place here is its row.
     pub(super) units: Vec<Standing>,
-    /// By team.
-    trees: Vec<Tree>,
-    /// For each row that has been observed, its nearest enemies.
-    enemies: Vec<Near>,
-    allies: Vec<Near>,
+    nearest: Neighbours,
     time_spent: f32,
 }
 
 impl Field {
-    pub(super) fn new(battle: &Battle, simulation: &Simulation, neighbours: usize) -> Self {
+    /// `is_played` tells the teams whose units will be observed.
+    pub(super) fn new(
+        battle: &Battle,
+        simulation: &Simulation,
+        is_played: &[bool],
+        neighbours: usize,
+    ) -> Self {
         let mut max_hps = vec![0; battle.kinds().count()];
         Battle::units(simulation).for_each(|unit| max_hps[unit.kind as usize] = unit.max_hp);
         let damage = |weapon: &Option<WeaponView>| {
@@ -58,7 +59,7 @@ impl Field {
             let (melee, ranged) = (damage(&kind.melee), damage(&kind.ranged));
             Kind {
                 speed: kind.speed,
-                diagonal: (i64::from(kind.speed).pow(2) / 2).isqrt() as i32,
+                steps: steps(kind.speed),
                 reach_squared: reach.unwrap_or(0).pow(2),
                 traits: [max_hp as f32, kind.armor as f32, kind.speed as f32, melee, ranged],
                 heals: kind.heals,
@@ -69,11 +70,9 @@ impl Field {
             let greatest = kinds.iter().map(|kind| kind.traits[place].abs()).fold(1.0, f32::max);
             kinds.iter_mut().for_each(|kind| kind.traits[place] /= greatest);
         }
-        let trees = simulation.scenario().sides().iter().map(|_| Tree::default()).collect();
-        let (units, enemies, allies) = (vec![], vec![], vec![Near::NOBODY; neighbours]);
-        let mut field = Self { kinds, neighbours, units, trees, enemies, allies, time_spent: 0.0 };
-        field.refresh(simulation);
-        field
+        let (units, nearest) =
+            (Battle::units(simulation).collect(), Neighbours::new(is_played, neighbours));
+        Self { kinds, neighbours, units, nearest, time_spent: 0.0 }
     }
 
     pub(super) fn observation_size(&self) -> usize {
@@ -87,34 +86,20 @@ impl Field {
     pub(super) fn refresh(&mut self, simulation: &Simulation) {
         self.units.clear();
         self.units.extend(Battle::units(simulation));
-        self.trees.iter_mut().for_each(Tree::clear);
-        for (row, unit) in (0..).zip(&self.units) {
-            self.trees[unit.team as usize].add(row, unit.at);
-        }
-        self.trees.iter_mut().for_each(Tree::arrange);
-        self.enemies.clear();
-        self.enemies.resize(self.units.len() * self.neighbours, Near::NOBODY);
+        self.nearest.find(&self.units);
         self.time_spent = simulation.tick() as f32 / simulation.scenario().max_ticks() as f32;
     }
 
     /// Fills in a living unit's observation and mask, which start as zeros.
-    pub(super) fn observe(&mut self, row: usize, observation: &mut [f32], mask: &mut [i8]) {
-        let (unit, count) = (self.units[row], self.neighbours);
-        let enemies = &mut self.enemies[row * count..][..count];
-        self.allies.fill(Near::NOBODY);
-        for (team, tree) in (0..).zip(&self.trees) {
-            let best = if team == unit.team { &mut self.allies[..] } else { &mut *enemies };
-            tree.search(unit.at, row as u32, best);
-        }
-
+    pub(super) fn observe(&self, row: usize, observation: &mut [f32], mask: &mut [i8]) {
+        let (unit, neighbours) = (self.units[row], self.nearest.of(row));
         let (own, others) = observation.split_at_mut(OWN_FEATURES);
         let kind = &self.kinds[unit.kind as usize];
         own[0] = health(&unit);
         own[1..4].copy_from_slice(&unit.at.map(|feet| feet as f32 * PER_FOOT));
         own[4..9].copy_from_slice(&kind.traits);
         (own[9], own[10]) = (kind.heals.into(), self.time_spent);
-        let neighbours = enemies.iter().chain(&self.allies);
-        for (near, features) in neighbours.zip(others.chunks_exact_mut(NEIGHBOUR_FEATURES)) {
+        for (near, features) in neighbours.iter().zip(others.chunks_exact_mut(NEIGHBOUR_FEATURES)) {
             let Some(other) = near.row().map(|row| &self.units[row]) else { continue };
             let offset = |axis: usize| i64::from(other.at[axis]) - i64::from(unit.at[axis]);
             let [x, y, z] = [0, 1, 2].map(|axis| offset(axis) as f32 * PER_FOOT);
@@ -122,8 +107,15 @@ impl Field {
             features[..6].copy_from_slice(&[1.0, health(other), x, y, z, distance]);
             features[6..].copy_from_slice(&self.kinds[other.kind as usize].traits);
         }
-        for (action, allowed) in mask.iter_mut().enumerate() {
-            *allowed = self.allows(row, action).into();
+
+        let (plain, aimed) = mask.split_at_mut(FIRST_ATTACK);
+        plain[..FIRST_MOVE].fill(1);
+        for (allowed, &step) in plain[FIRST_MOVE..].iter_mut().zip(&kind.steps) {
+            *allowed = can_step(&unit, step).into();
+        }
+        let (attacks, approaches) = aimed.split_at_mut(self.neighbours);
+        for ((attack, approach), &enemy) in attacks.iter_mut().zip(approaches).zip(neighbours) {
+            (*attack, *approach) = (kind.reaches(enemy).into(), kind.can_approach(enemy).into());
         }
     }
 
@@ -132,50 +124,29 @@ impl Field {
         mask[WAIT] = 1;
     }
 
-    #[inline]
-    fn allows(&self, row: usize, action: usize) -> bool {
-        let unit = &self.units[row];
-        let kind = &self.kinds[unit.kind as usize];
-        match action {
-            WAIT | AUTO => true,
-            FIRST_MOVE..FIRST_ATTACK => {
-                let [x, y] = kind.step(action);
-                [x, y] != [0, 0]
-                    && unit.at[0].checked_add(x).and(unit.at[1].checked_add(y)).is_some()
-            }
-            _ => match self.enemy(row, action) {
-                (enemy, true) => enemy.distance_squared() < kind.reach_squared,
-                (enemy, false) => enemy != Near::NOBODY && kind.speed > 0,
-            },
-        }
-    }
-
-    /// The enemy that an action is aimed at, and whether it is an attack.
-    #[inline]
-    fn enemy(&self, row: usize, action: usize) -> (Near, bool) {
-        let place = action - FIRST_ATTACK;
-        let is_attack = place < self.neighbours;
-        let place = if is_attack { place } else { place - self.neighbours };
-        (self.enemies[row * self.neighbours + place], is_attack)
-    }
-
     /// The order for an action of an observed unit; `None` leaves it to the stock rule.
     pub(super) fn order(&self, row: usize, action: usize) -> Option<Order> {
         let unit = &self.units[row];
         let kind = &self.kinds[unit.kind as usize];
-        Some(match action {
+        let first_approach = FIRST_ATTACK + self.neighbours;
+        let enemy = |place: usize, is_allowed: fn(&Kind, Near) -> bool| {
+            let near = self.nearest.of(row)[place];
+            near.row().filter(|_| is_allowed(kind, near)).map(|row| &self.units[row])
+        };
+        let allowed = match action {
+            WAIT => None,
             AUTO => return None,
-            _ if action == WAIT || !self.allows(row, action) => Order::Wait,
-            FIRST_MOVE..FIRST_ATTACK => Order::Move(kind.step(action)),
-            _ => {
-                let (enemy, is_attack) = self.enemy(row, action);
-                let enemy = &self.units[enemy.row().expect("an allowed action has its enemy")];
-                match is_attack {
-                    true => Order::Attack(enemy.id),
-                    false => Order::approach(unit.at, enemy.at, kind.speed),
-                }
+            FIRST_MOVE..FIRST_ATTACK => {
+                let step = kind.steps[action - FIRST_MOVE];
+                can_step(unit, step).then_some(Order::Move(step))
             }
-        })
+            _ if action < first_approach => {
+                enemy(action - FIRST_ATTACK, Kind::reaches).map(|enemy| Order::Attack(enemy.id))
+            }
+            _ => enemy(action - first_approach, Kind::can_approach)
+                .map(|enemy| Order::approach(unit.at, enemy.at, kind.speed)),
+        };
+        Some(allowed.unwrap_or(Order::Wait))
     }
 
     /// For each id below `count`: hp, x, y, z and team, or zeros for the dead.
@@ -190,12 +161,23 @@ impl Field {
 }
 
 impl Kind {
-    #[inline]
-    fn step(&self, action: usize) -> [i32; 2] {
-        let heading = HEADINGS[action - FIRST_MOVE];
-        let feet = if heading[0] == 0 || heading[1] == 0 { self.speed } else { self.diagonal };
-        heading.map(|sign| sign * feet)
+    fn reaches(&self, enemy: Near) -> bool {
+        enemy.distance_squared() < self.reach_squared
     }
+
+    fn can_approach(&self, enemy: Near) -> bool {
+        enemy != Near::NOBODY && self.speed > 0
+    }
+}
+
+/// The longest move along each of the headings.
+fn steps(speed: i32) -> [[i32; 2]; 8] {
+    let diagonal = (i64::from(speed).pow(2) / 2).isqrt() as i32;
+    HEADINGS.map(|way| way.map(|sign| sign * if way.contains(&0) { speed } else { diagonal }))
+}
+
+fn can_step(unit: &Standing, [x, y]: [i32; 2]) -> bool {
+    (x != 0 || y != 0) && unit.at[0].checked_add(x).and(unit.at[1].checked_add(y)).is_some()
 }
 
 fn health(unit: &Standing) -> f32 {

@@ -4,7 +4,7 @@ from .._extras import require
 
 require("pettingzoo", "envs")
 
-from ._battle import BattleEnv  # noqa: E402
-from ._stratego import StrategoEnv  # noqa: E402
+from ._battle import BattleEnv
+from ._stratego import StrategoEnv
 
 __all__ = ["BattleEnv", "StrategoEnv"]

@@ -1,7 +1,7 @@
 """A battle in which every unit is an agent."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy
 from gymnasium import spaces
@@ -21,7 +21,7 @@ Flags = dict[str, bool]
 _FARTHEST = 2**33 / 100
 
 
-class BattleEnv(Episodes, ParallelEnv[str, Observation, int]):
+class BattleEnv(Episodes, ParallelEnv[str, Observation, Any]):
     """A `Battle` scenario through PettingZoo's Parallel API.
 
     Each unit of `sides`, by default of all, is an agent such as `red_0`; the scenario plays the
@@ -81,7 +81,7 @@ class BattleEnv(Episodes, ParallelEnv[str, Observation, int]):
         return self._observations(*sight), {agent: {} for agent in self.agents}
 
     def step(
-        self, actions: Mapping[str, int]
+        self, actions: Mapping[str, SupportsIndex]
     ) -> tuple[dict[str, Observation], dict[str, float], Flags, Flags, Infos]:
         given = actions if isinstance(actions, dict) else dict(actions)
         sight, earned, ended, is_truncated = self._native.step(given)

@@ -1,7 +1,7 @@
 """Stratego, with one side or both played by agents."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, SupportsIndex
 
 import numpy
 from gymnasium import spaces
@@ -56,7 +56,7 @@ class StrategoEnv(Episodes, AECEnv[str, Observation, int | None]):
         to_act = self._native.reset(self._episode_seed(seed))
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]
-        self._skip_agent_selection = None
+        self._skip_agent_selection = None  # type: ignore[assignment]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
@@ -83,10 +83,10 @@ class StrategoEnv(Episodes, AECEnv[str, Observation, int | None]):
         """The action with which `agent` plays a move such as `a4-a5`."""
         return self._native.action_of(move, _AGENTS.index(agent))
 
-    def move_of(self, agent: str, action: int) -> str | None:
+    def move_of(self, agent: str, action: SupportsIndex) -> str | None:
         """The reverse of `action_of`; `None` for a placement, or a move off the board."""
-        action = whole("action", action, most=self._actions - 1)
-        return self._native.move_of(action, _AGENTS.index(agent))
+        number = whole("action", action, most=self._actions - 1)
+        return self._native.move_of(number, _AGENTS.index(agent))
 
     def render(self) -> str | None:
         """The board as the agent that is to act knows it, with its own side at the bottom."""

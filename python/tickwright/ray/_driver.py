@@ -8,6 +8,7 @@ import contextlib
 import logging
 import os
 import pickle
+import secrets
 import signal
 import site
 import socket
@@ -34,17 +35,19 @@ def private_home() -> Iterator[str]:
     with tempfile.TemporaryDirectory(prefix="tw-", dir=folder, ignore_cleanup_errors=True) as home:
         # Without this file the head asks cloud metadata addresses, even with usage statistics off.
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
-        for name in ("RAY_ADDRESS", "RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH", "RAY_REDIS_ADDRESS"):
+        for name in ("RAY_ADDRESS", "RAY_AUTH_TOKEN_PATH", "RAY_REDIS_ADDRESS"):
             os.environ.pop(name, None)
         os.environ.update(
             # The workers must still find what `pip install --user` put under the real home.
             PYTHONUSERBASE=site.getuserbase(),
             HOME=home,
             USERPROFILE=home,
+            RAY_TMPDIR=home,
             RAY_USAGE_STATS_ENABLED="0",
             # This binds Ray to loopback, and the token keeps the machine's other users out.
             RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
             RAY_AUTH_MODE="token",
+            RAY_AUTH_TOKEN=secrets.token_hex(32),
             # Under `uv run`, each worker would otherwise install the project again.
             RAY_ENABLE_UV_RUN_RUNTIME_ENV="0",
             # The work gets the priority that it would have had without Ray.
@@ -67,7 +70,6 @@ def _start(stack: contextlib.ExitStack, address: str | None, cpus: int | None) -
             "resources": {"TPU": 0},
             "include_dashboard": False,
             "object_store_memory": 256 << 20,
-            "_temp_dir": home,
         }
     elif address != "auto":
         # Ray itself would try for many minutes.
@@ -97,7 +99,7 @@ def main() -> None:
                     pool = _start(stack, *arguments)
                 else:
                     reply = getattr(pool, method)(*arguments)
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001 (it is raised in the other process)
                 what = f"the Ray at {arguments[0]}" if pool is None and arguments[0] else "Ray"
                 reply = ClusterError(f"{what} {'failed' if pool else 'cannot be used'}: {error}")
             pickle.dump(reply, replies)

@@ -35,7 +35,7 @@ class Pool(Protocol):
 
     def share(self, key: int, parcel: bytes | None) -> None: ...
 
-    def submit(self, ticket: int, function: str, key: int, arguments: tuple[int, ...]) -> None: ...
+    def submit(self, ticket: int, function: str, key: int, start: int, end: int) -> None: ...
 
     def collect(self, timeout: float) -> list[Answer]: ...
 
@@ -47,7 +47,7 @@ def _task() -> Callable[..., tuple[str, Any, float]]:
     same reason it uses no global and answers in plain types."""
 
     def tickwright_piece(
-        build: str, function: str, parcel: bytes, *arguments: int
+        build: str, function: str, parcel: bytes, start: int, end: int
     ) -> tuple[str, Any, float]:
         import importlib
         import socket
@@ -62,9 +62,10 @@ def _task() -> Callable[..., tuple[str, Any, float]]:
             return "refused", f"a worker on {socket.gethostname()} {found}", 0.0
         started = time.perf_counter()
         try:
-            return "done", getattr(native, function)(parcel, *arguments), time.perf_counter() - started
+            result = getattr(native, function)(parcel, start, end)
         except importlib.import_module("tickwright").Error as error:
             return "failed", error, 0.0
+        return "done", result, time.perf_counter() - started
 
     return tickwright_piece
 
@@ -90,11 +91,13 @@ class RayPool:
         if parcel is None:
             self._parcels.pop(key, None)
         else:
-            self._parcels[key] = self._ray.put(parcel) if len(parcel) > _INLINE_BYTES_MAX else parcel
+            self._parcels[key] = (
+                self._ray.put(parcel) if len(parcel) > _INLINE_BYTES_MAX else parcel
+            )
 
-    def submit(self, ticket: int, function: str, key: int, arguments: tuple[int, ...]) -> None:
-        """Asks for `_native.function(parcel, *arguments)`."""
-        task = self._remote.remote(_native.BUILD, function, self._parcels[key], *arguments)
+    def submit(self, ticket: int, function: str, key: int, start: int, end: int) -> None:
+        """Asks for `_native.function(parcel, start, end)`."""
+        task = self._remote.remote(_native.BUILD, function, self._parcels[key], start, end)
         self._tickets[task] = ticket
 
     def collect(self, timeout: float) -> list[Answer]:
@@ -106,7 +109,7 @@ class RayPool:
         return [self._answer(task, self._tickets.pop(task)) for task in ready]
 
     def cancel(self, tickets: Iterable[int]) -> None:
-        """Gives pieces up. One that has begun runs to its end, unread."""
+        """Gives pieces up. One that has begun stops as it would for Ctrl-C."""
         unwanted = set(tickets)
         for task in [task for task, ticket in self._tickets.items() if ticket in unwanted]:
             del self._tickets[task]

@@ -25,7 +25,11 @@ class RelayedPool:
             raise missing("ray", "ray")
         # It must find what we found, but not a script of the user's that is named like a module.
         script_folder = os.path.dirname(os.path.abspath(sys.argv[0]))
-        imports = [path for path in map(os.path.abspath, sys.path) if path not in (script_folder, os.getcwd())]
+        imports = [
+            path
+            for path in map(os.path.abspath, sys.path)
+            if path not in (script_folder, os.getcwd())
+        ]
         self._process = subprocess.Popen(
             [sys.executable, "-c", _PROGRAM],
             stdin=subprocess.PIPE,
@@ -60,8 +64,8 @@ class RelayedPool:
     def share(self, key: int, parcel: bytes | None) -> None:
         self._call("share", key, parcel)
 
-    def submit(self, ticket: int, function: str, key: int, arguments: tuple[int, ...]) -> None:
-        self._call("submit", ticket, function, key, arguments)
+    def submit(self, ticket: int, function: str, key: int, start: int, end: int) -> None:
+        self._call("submit", ticket, function, key, start, end)
 
     def collect(self, timeout: float) -> list[Answer]:
         return list(self._call("collect", timeout))

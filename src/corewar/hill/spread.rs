@@ -85,6 +85,11 @@ impl SpreadHill {
         }
         Ok(self.hill.json(&tournament, field, &table))
     }
+
+    /// Removes the draft of the CSV file, if the hill is unfinished.
+    pub fn abandon(&mut self) {
+        self.entry.csv = None;
+    }
 }
 
 impl HillWork {

@@ -1,25 +1,8 @@
-//! The nearest few of a team, from a k-d tree that is built anew each tick.
+//! A k-d tree of one team, built anew each tick.
 
-pub(super) type Point = [i32; 3];
+use super::Near;
 
-/// A squared distance above a unit's row, so that the nearer sorts first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Near(u64);
-
-impl Near {
-    pub(super) const NOBODY: Self = Self(u64::MAX);
-    /// A battle has at most 10⁷ units. That leaves exact distances up to a million feet.
-    const ROW_BITS: u32 = 24;
-    const FAR: u64 = (u64::MAX >> Self::ROW_BITS) - 1;
-
-    pub(super) fn row(self) -> Option<usize> {
-        (self != Self::NOBODY).then_some((self.0 & ((1 << Self::ROW_BITS) - 1)) as usize)
-    }
-
-    pub(super) fn distance_squared(self) -> u64 {
-        self.0 >> Self::ROW_BITS
-    }
-}
+type Point = [i32; 3];
 
 const LEAF_UNITS_MAX: usize = 12;
 
@@ -49,9 +32,7 @@ impl Tree {
 
     /// Improves `best`, which is sorted, with this tree's units other than the row `own`.
     pub(super) fn search(&self, from: Point, own: u32, best: &mut [Near]) {
-        if !best.is_empty() {
-            search(&self.0, from, own, best);
-        }
+        search(&self.0, from, own, best);
     }
 }
 
@@ -96,8 +77,8 @@ fn gap_squared(one: i32, other: i32) -> u64 {
 #[inline]
 fn offer(site: &Site, from: Point, own: u32, best: &mut [Near]) {
     let gap = |axis: usize| gap_squared(from[axis], site.at[axis]);
-    let distance = gap(0).wrapping_add(gap(1)).wrapping_add(gap(2)).min(Near::FAR);
-    let near = Near(distance << Near::ROW_BITS | u64::from(site.row));
+    let distance = gap(0).wrapping_add(gap(1)).wrapping_add(gap(2));
+    let near = Near::new(distance, site.row);
     let mut carried = if site.row == own { Near::NOBODY } else { near };
     for place in best {
         (*place, carried) = (carried.min(*place), carried.max(*place));
