@@ -89,7 +89,8 @@ impl Plan {
             sides: Vec::new(),
             part: options.shard.map_or(Ok(seeds.clone()), |shard| shard.of(&seeds))?,
             seeds,
-            precision: options.precision,
+            // So that 0.7% is 0.007, and comes back from a file as it went in.
+            precision: options.precision.map(|half| (half * 1e12).round() / 1e12),
             metrics: Vec::new(),
         };
         if (plan.part.end - plan.part.start).checked_mul(plan.points() as u64).is_none() {

@@ -117,6 +117,23 @@ impl Sandbox {
         self.run(status, &shlex::try_join(words[1..].iter().map(String::as_str)).unwrap())
     }
 
+    /// Runs the commands in a page's `console` blocks, which must print what it shows, and counts
+    /// them.
+    pub fn follow_guide(&self, page: &str) -> usize {
+        let page = fs::read_to_string(repository(page)).unwrap();
+        let blocks =
+            page.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0);
+        let steps = Vec::from_iter(blocks.flat_map(|block| block.split("\n$ tickwright ").skip(1)));
+        for step in &steps {
+            let (line, shown) = step.split_once('\n').unwrap();
+            let printed = String::from_utf8(self.command(line).output().unwrap().stdout).unwrap();
+            let printed = printed.replace(env!("CARGO_BIN_EXE_tickwright"), "tickwright");
+            let [shown, lines] = [shown, &printed].map(|text| Vec::from_iter(text.lines()));
+            assert!(matches(&shown, &lines), "{line} prints:\n{printed}");
+        }
+        steps.len()
+    }
+
     /// Every JSON object that a command prints.
     #[track_caller]
     pub fn json_lines(&self, status: i32, line: &str) -> Vec<Value> {
@@ -128,6 +145,17 @@ impl Sandbox {
     #[track_caller]
     pub fn json(&self, status: i32, line: &str) -> Value {
         serde_json::from_str(&self.run(status, &format!("{line} --json")).out).unwrap()
+    }
+}
+
+/// `...` stands for any lines.
+fn matches(shown: &[&str], printed: &[&str]) -> bool {
+    match shown.split_first() {
+        None => printed.is_empty(),
+        Some((&"...", rest)) => {
+            (0..=printed.len()).any(|skipped| matches(rest, &printed[skipped..]))
+        }
+        Some((line, rest)) => printed.first() == Some(line) && matches(rest, &printed[1..]),
     }
 }
 

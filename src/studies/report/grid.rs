@@ -115,9 +115,9 @@ fn describe_planes(page: &mut Page, study: &Finished, plane: [usize; 2]) {
         page.note(&format!("The first {SLICES_MAX} of {} slices are drawn.", corners.len()));
     }
     let mut rates = rates(study);
-    // Of two sides that never draw, the second is the first in a mirror.
-    if rates.len() == 2 && study.sides().len() == 2 {
-        rates.pop();
+    // Of two sides, the second has what the first and the draws leave.
+    if study.sides().len() == 2 {
+        rates.remove(1);
     }
     for rate in &rates {
         maps(page, rate, if rate.colour == colour(None) { Shades::Rates } else { Shades::Odds });

@@ -2,7 +2,7 @@
 
 use super::{
     html::{Markup, grouped, percent},
-    plot::{Plot, Size, round_numbers, tip},
+    plot::{self, Plot, Size, round_numbers, tip},
 };
 use crate::studies::histogram::Histogram;
 
@@ -41,6 +41,8 @@ pub(super) fn chart(
     let slot = plot.x(1.0 / bins.len().max(1) as f64) - plot.x(0.0);
     let columns = if layout == Layout::Stacked { 1 } else { groups.len() } as f64;
     let width = (0.86 * slot).min(90.0) / columns;
+    let widest = bins.iter().map(|bin| plot::width(&grouped(bin.start()))).fold(0.0, f64::max);
+    let every = ((widest + 12.0) / slot).ceil() as usize;
     for (number, bin) in bins.iter().enumerate() {
         let place = (number as f64 + 0.5) / bins.len() as f64;
         let [from, to] = [bin.start(), bin.end()].map(grouped);
@@ -63,7 +65,9 @@ pub(super) fn chart(
                 Layout::Beside => x += width,
             }
         }
-        plot.label(place, &from);
+        if number.is_multiple_of(every) {
+            plot.label(place, &from);
+        }
     }
     plot.finish("Histogram")
 }

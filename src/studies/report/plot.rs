@@ -36,7 +36,7 @@ impl Plot {
         let widest = levels.iter().map(|(_, label)| width(label)).fold(0.0, f64::max);
         let bottom = size.height - if across.is_empty() { 22.0 } else { 42.0 };
         let range = [levels[0].0, levels[levels.len() - 1].0];
-        let left = widest + 10.0;
+        let left = widest + 12.0;
         let mut plot = Self { svg: String::new(), size, left, bottom, range, labelled_to: -9.0 };
         for (level, label) in levels {
             plot.rule(*level, "grid");

@@ -111,16 +111,17 @@ impl RowFile {
     }
 
     pub(crate) fn push(&mut self, plan: &Plan, point: &Point, run: &RunResult) {
+        self.draft.keep(self.is_resumable);
         self.text.write_row(&mut self.buffer.pending, plan, point, run);
     }
 
     /// Adds rows that are already text.
     pub(crate) fn extend(&mut self, rows: &str) {
+        self.draft.keep(self.is_resumable);
         self.buffer.pending.extend(rows.as_bytes());
     }
 
     pub(crate) fn write_if_due(&mut self) -> Result<()> {
-        self.draft.keep(self.is_resumable);
         if self.buffer.pending.len() < BUFFER_BYTES && self.buffer.written_at.elapsed() < WAIT_MAX {
             return Ok(());
         }

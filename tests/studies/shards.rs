@@ -1,0 +1,124 @@
+//! `--shard` and `merge`.
+
+use std::fs;
+
+use crate::{
+    sandbox::Sandbox,
+    support::{ARMOR, assert_refused, assert_same_files, fixture, partials, sandbox},
+};
+
+#[test]
+fn shards_of_any_name_merge_to_the_whole() {
+    let sandbox = sandbox();
+    let sweep = "sweep hostile.ron --seeds 5..45";
+    let whole = sandbox.run(0, &format!("{sweep} --out whole.csv --report whole.html --json")).out;
+    let names = ["1.jsonl", "2.csv", "3.parquet", "4", "5.json", "6.out", "7.txt"];
+    for (number, name) in names.iter().enumerate() {
+        // Shards may be counted from 0 as well.
+        sandbox.run(0, &format!("{sweep} --shard {number}/7 --out {name}"));
+    }
+    fs::rename(sandbox.path("3.parquet"), sandbox.path("3.csv")).unwrap();
+    let files = "7.txt 2.csv 4 1.jsonl 3.csv 6.out 5.json";
+    assert_eq!(sandbox.run(0, &format!("merge {files} --json")).out, whole);
+    let merged = sandbox.run(0, &format!("merge {files} --out merged.csv --report merged.html"));
+    assert_eq!(merged.out, sandbox.run(0, sweep).out);
+    assert_same_files(&sandbox, "whole.csv", "merged.csv");
+    assert_same_files(&sandbox, "whole.html", "merged.html");
+    assert!(partials(&sandbox).is_empty());
+}
+
+#[test]
+fn a_grid_merges_from_rows_and_totals_and_from_plain_ranges() {
+    let sandbox = sandbox();
+    let sweep = format!("sweep shot.ron --vary {ARMOR}=4,12 --vary max_ticks=1,200");
+    let whole = sandbox.json_lines(0, &format!("{sweep} --seeds 0..50 --report whole.html"));
+    sandbox.run(0, &format!("{sweep} --seeds 0..17 --totals a"));
+    sandbox.run(0, &format!("{sweep} --seeds 17..50 --out b"));
+    assert_eq!(sandbox.json_lines(0, "merge b a"), whole);
+    sandbox.run(0, "report a b -o merged.html");
+    assert_same_files(&sandbox, "whole.html", "merged.html");
+    assert_refused(&sandbox, "merge a b --out rows", "a: the file has totals");
+}
+
+#[test]
+fn gaps_overlaps_strangers_and_damage_are_refused() {
+    let sandbox = sandbox();
+    let shard = |arguments: &str| sandbox.run(0, &format!("sweep {arguments} --seeds 0..30"));
+    for number in 1..=3 {
+        shard(&format!("shot.ron --shard {number}/3 --out {number}"));
+    }
+    shard("shot.ron --shard 1/2 --out half");
+    shard("shot.ron --shard 2/3 --set max_ticks=2 --out set");
+    shard("shot.ron --shard 2/3 --vary max_ticks=1,2 --out grid");
+    shard("shot.ron --shard 2/3 --totals totals");
+    shard("shot.ron --shard 2/3 --out cut.parquet");
+    shard("hostile.ron --shard 2/3 --out other");
+    sandbox.write("shot.ron", sandbox.text("shot.ron").replace("armor: 11", "armor: 12"));
+    shard("shot.ron --shard 2/3 --out edited");
+    let second = sandbox.text("2");
+    for (name, from, to) in [
+        ("rules", r#""rules_version":"#, r#""rules_version":9"#),
+        ("newer", r#""format":1"#, r#""format":2"#),
+        ("forged", r#""ticks":1"#, r#""ticks":2"#),
+        ("garbled", r#""seed":13,"#, "?"),
+        ("short", second.lines().nth(3).unwrap(), ""),
+    ] {
+        sandbox.write(name, second.replacen(from, to, 1));
+    }
+    sandbox.write("cut", &second[..700]);
+    sandbox.write("cut.parquet", &sandbox.read("cut.parquet")[..700]);
+    sandbox.write("totals", sandbox.text("totals").replace(r#""runs":10"#, r#""runs":11"#));
+    sandbox.write("empty", "");
+
+    for (files, cause) in [
+        ("1 3", "a gap: no file has seeds 10..20 of 0..30"),
+        ("1 2", "seeds 20..30"),
+        ("3 2", "seeds 0..10"),
+        ("1 2 3 2", "an overlap: seeds 10..20 are also in 2"),
+        ("half 2 3", "an overlap: seeds 10..15"),
+        ("1 set 3", "it has --set max_ticks=2"),
+        ("1 grid 3", "of another grid"),
+        ("1 other 3", "of another scenario: hostile.ron, not shot.ron"),
+        ("1 edited 3", "shot.ron or its data has changed"),
+        ("1 rules 3", "of another rules version"),
+        ("1 newer 3", "the file has format 2"),
+        ("1 forged 3", "forged: the rows have been changed"),
+        ("1 garbled 3", "garbled: line 4"),
+        ("1 short 3", "the row of seed 13 is missing"),
+        ("1 cut 3", "cut: this is not a whole file"),
+        ("1 cut.parquet 3", "cut.parquet: cannot read"),
+        ("1 totals 3", "totals: the file is damaged"),
+        ("empty", "empty: this is not a whole file"),
+        ("shot.ron", "shot.ron: this is not a whole file"),
+        ("missing", "missing: cannot read"),
+    ] {
+        assert_refused(&sandbox, &format!("merge {files} --out merged"), cause);
+        assert!(!sandbox.path("merged").exists());
+    }
+}
+
+#[test]
+fn files_that_were_saved_again_read_the_same() {
+    let sandbox = sandbox();
+    for name in ["rows.csv", "rows.jsonl"] {
+        let swept = sandbox.json(0, &format!("sweep shot.ron --seeds 0..9 --out {name}"));
+        sandbox
+            .write("windows", format!("\u{feff}{}\r\n", sandbox.text(name).replace('\n', "\r\n")));
+        assert_eq!(sandbox.json(0, "merge windows"), swept);
+    }
+    let mut rows = csv::ReaderBuilder::new().has_headers(false).from_path(sandbox.path("rows.csv"));
+    let mut out = csv::WriterBuilder::new().delimiter(b';').from_writer(Vec::new());
+    rows.as_mut().unwrap().records().for_each(|row| out.write_record(&row.unwrap()).unwrap());
+    sandbox.write("semicolons", out.into_inner().unwrap());
+    assert_eq!(sandbox.json(0, "merge semicolons"), sandbox.json(0, "merge rows.csv"));
+}
+
+/// Each is a shard of `sweep shot.ron --seeds 0..20 --vary monsters.Target.armor=6,16`.
+#[test]
+fn files_of_format_1_still_merge() {
+    let sandbox = Sandbox::new();
+    let names = ["v1-1.jsonl", "v1-2.csv", "v1-3.parquet", "v1-4.totals"];
+    names.iter().for_each(|name| sandbox.write(name, fs::read(fixture(name)).unwrap()));
+    let merged = sandbox.run(0, &format!("merge {} --report page.html", names.join(" ")));
+    insta::assert_snapshot!(merged.out);
+}
