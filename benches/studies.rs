@@ -43,6 +43,7 @@ fn sweep(scenario: &Scenario, seeds: u64, output: &str) -> u64 {
 fn time(criterion: &mut Criterion) {
     let (scenario, seeds) = (built_in_games().load(FIGHT, &[]).unwrap(), scaled(50_000));
     for output in OUTPUTS {
+        println!("Output {output}: {} bytes a run", sweep(&scenario, seeds, output) / seeds);
         compare(
             criterion,
             &format!("{seeds} seeds, output {output}, against the bare engine"),
@@ -58,12 +59,9 @@ fn memory(_: &mut Criterion) {
     for output in OUTPUTS {
         let [few, many] = [100_000, 10_000_000].map(scaled).map(|seeds| {
             HEAP.reset_peak_usage();
-            let bytes = sweep(&scenario, seeds, output);
+            sweep(&scenario, seeds, output);
             let peak = HEAP.peak_usage_as_mb();
-            println!(
-                "{seeds} seeds, output {output}: {peak:.1} MB of heap, {} bytes a run on disk",
-                bytes / seeds
-            );
+            println!("{seeds} seeds, output {output}: {peak:.1} MB of heap");
             peak
         });
         println!("RATIO memory of 100 times the seeds, output {output}: {:.2}\n", many / few);

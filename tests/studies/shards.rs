@@ -108,9 +108,27 @@ fn files_that_were_saved_again_read_the_same() {
     }
     let mut rows = csv::ReaderBuilder::new().has_headers(false).from_path(sandbox.path("rows.csv"));
     let mut out = csv::WriterBuilder::new().delimiter(b';').from_writer(Vec::new());
-    rows.as_mut().unwrap().records().for_each(|row| out.write_record(&row.unwrap()).unwrap());
-    sandbox.write("semicolons", out.into_inner().unwrap());
+    rows.as_mut()
+        .unwrap()
+        .records()
+        .for_each(|row| out.write_record(row.unwrap().iter().rev()).unwrap());
+    sandbox.write("semicolons", [&out.into_inner().unwrap()[..], b"  \n;;;\n"].concat());
     assert_eq!(sandbox.json(0, "merge semicolons"), sandbox.json(0, "merge rows.csv"));
+}
+
+#[test]
+fn damage_anywhere_in_parquet_is_no_panic() {
+    let sandbox = sandbox();
+    sandbox.run(0, "sweep shot.ron --seeds 0..40 --out whole.parquet");
+    let whole = sandbox.read("whole.parquet");
+    for position in 4..44 {
+        let mut bytes = whole.clone();
+        bytes[position] = 0;
+        sandbox.write("damaged", bytes);
+        let output = sandbox.command("merge damaged").output().unwrap();
+        let err = String::from_utf8_lossy(&output.stderr);
+        assert!(matches!(output.status.code(), Some(0 | 2)) && !err.contains("panic"), "{err}");
+    }
 }
 
 /// Each is a shard of `sweep shot.ron --seeds 0..20 --vary monsters.Target.armor=6,16`.

@@ -173,7 +173,7 @@ fn length(study: &Finished) -> Measure<'_> {
 fn lead(study: &Finished, point: usize) -> f64 {
     let wins = &study.summaries[point].tally.wins;
     let [fewest, most] = span(wins.iter().map(|&wins| wins as f64));
-    let is_contest = wins.len() > 1 && most > 0.0;
+    let is_contest = wins.iter().filter(|&&wins| wins > 0).count() > 1;
     if is_contest { (most - fewest) / wins.iter().sum::<u64>() as f64 } else { f64::INFINITY }
 }
 

@@ -91,19 +91,27 @@ pub(crate) fn check_format(format: Option<u64>, path: &Path) -> Result<()> {
     Err(Error::from(Problem::new(message).in_file(path.display())))
 }
 
-/// The text from where the manifest begins. In a name, quotes are escaped and so cannot match.
+/// The text from where the manifest begins.
 fn in_last_row(mut file: File, text: Text) -> std::io::Result<Option<String>> {
     let length = file.metadata()?.len();
-    let opening = if text == Text::Json { r#"{"format":"# } else { r#"{""format"":"# };
     for reach in [1 << 16, ROW_BYTES_MAX] {
         let mut tail = Vec::new();
         file.seek(SeekFrom::Start(length.saturating_sub(reach)))?;
         file.read_to_end(&mut tail)?;
         let tail = String::from_utf8_lossy(&tail);
-        let line = tail.trim_end().lines().next_back().unwrap_or_default();
-        if let Some(found) = line.rfind(opening).map(|start| &line[start..]) {
-            let is_quoted = text == Text::Csv;
-            return Ok(Some(if is_quoted { found.replace("\"\"", "\"") } else { found.into() }));
+        let is_blank = |c: char| c.is_whitespace() || c == ',' || c == ';';
+        let line = tail.trim_end_matches(is_blank).lines().next_back().unwrap_or_default();
+        let found = match text {
+            Text::Json => serde_json::from_str::<Value>(line)
+                .ok()
+                .and_then(|row| row.get("sweep").map(Value::to_string)),
+            // In a name, quotes are escaped and so cannot match.
+            Text::Csv => {
+                line.rfind(r#"{""format"":"#).map(|start| line[start..].replace("\"\"", "\""))
+            }
+        };
+        if found.is_some() {
+            return Ok(found);
         }
     }
     Ok(None)

@@ -1,6 +1,11 @@
 //! Rows as Parquet, a group of them at a time.
 
-use std::{fs::File, panic::AssertUnwindSafe, sync::Arc};
+use std::{
+    cell,
+    fs::File,
+    panic::{self, AssertUnwindSafe},
+    sync::{Arc, Once},
+};
 
 use parquet::{
     basic::{Compression, Encoding, LogicalType, Repetition, Type as Physical},
@@ -104,8 +109,26 @@ fn write<T: DataType>(
     column.close()
 }
 
+/// The library panics on some damaged files. This makes an error of that, and prints nothing.
+fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
+    thread_local!(static IS_READING: cell::Cell<bool> = const { cell::Cell::new(false) });
+    static HOOKED: Once = Once::new();
+    HOOKED.call_once(|| {
+        let earlier = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !IS_READING.get() {
+                earlier(info);
+            }
+        }));
+    });
+    IS_READING.set(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(read));
+    IS_READING.set(false);
+    result.unwrap_or_else(|_| Err(ParquetError::General("the file is damaged".to_owned())))
+}
+
 pub(super) fn manifest(file: File) -> Result<Option<String>> {
-    let reader = SerializedFileReader::new(file)?;
+    let reader = guarded(|| SerializedFileReader::new(file))?;
     let mut pairs = reader.metadata().file_metadata().key_value_metadata().into_iter().flatten();
     Ok(pairs.find(|pair| pair.key == MANIFEST_KEY).and_then(|pair| pair.value.clone()))
 }
@@ -114,13 +137,11 @@ pub(super) struct Rows(RowIter<'static>);
 
 impl Rows {
     pub(super) fn open(file: File) -> Result<Self> {
-        Ok(Self(RowIter::from_file_into(Box::new(SerializedFileReader::new(file)?))))
+        guarded(|| Ok(Self(RowIter::from_file_into(Box::new(SerializedFileReader::new(file)?)))))
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Vec<Cell<'static>>>> {
-        // The library's reader of rows panics on some damaged pages.
-        let row = std::panic::catch_unwind(AssertUnwindSafe(|| self.0.next()))
-            .map_err(|_| ParquetError::General("the file is damaged".to_owned()))?;
+        let row = guarded(|| self.0.next().transpose())?;
         let cell = |(_, field)| match field {
             Field::ULong(seed) => Cell::Seed(seed),
             Field::Long(number) => Cell::Int(number),
@@ -128,6 +149,6 @@ impl Rows {
             Field::Str(text) => Cell::Text(text.into()),
             _ => Cell::Empty,
         };
-        Ok(row.transpose()?.map(|row| row.into_columns().into_iter().map(cell).collect()))
+        Ok(row.map(|row| row.into_columns().into_iter().map(cell).collect()))
     }
 }

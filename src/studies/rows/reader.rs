@@ -30,7 +30,7 @@ pub(crate) struct Reader {
 
 enum Source {
     Json { file: BufReader<File>, line: Vec<u8>, offset: u64 },
-    Csv { file: Box<csv::Reader<File>>, record: csv::StringRecord, columns: Vec<Column> },
+    Csv { file: Box<csv::Reader<File>>, record: csv::StringRecord, columns: Vec<(usize, Column)> },
     Parquet(Box<parquet::Rows>),
 }
 
@@ -47,12 +47,21 @@ pub(super) fn text_of(file: &mut File) -> io::Result<Option<Text>> {
     })
 }
 
-/// The one after the heading's first name, which is always `game`.
+/// The one after the heading's first name.
 fn delimiter_of(file: &mut File) -> io::Result<u8> {
     let mut start = Vec::new();
-    file.take(16).read_to_end(&mut start)?;
+    file.take(256).read_to_end(&mut start)?;
     file.seek(SeekFrom::Current(-(start.len() as i64)))?;
     Ok(start.into_iter().find(|byte| b",;\t|".contains(byte)).unwrap_or(b','))
+}
+
+/// Where in a row of CSV each column is.
+fn places(heading: &csv::StringRecord, plan: &Plan) -> Result<Vec<(usize, Column)>, String> {
+    let place = |column: Column| match heading.iter().position(|name| name == column.name) {
+        Some(place) => Ok((place, column)),
+        None => Err(format!("the heading has no column `{}`", column.name)),
+    };
+    flat::columns(plan).into_iter().map(place).collect()
 }
 
 impl Reader {
@@ -115,18 +124,23 @@ impl Reader {
             }
             Source::Csv { file, record, columns } => {
                 if columns.is_empty() {
-                    *columns = flat::columns(plan);
+                    self.line = 1;
+                    *columns = places(file.headers().map_err(|cause| cause.to_string())?, plan)?;
                 }
-                self.line = file.position().line();
-                if !file.read_record(record).map_err(|cause| cause.to_string())? {
-                    return Ok(None);
+                record.clear();
+                while record.as_slice().trim().is_empty() {
+                    self.line = file.position().line();
+                    if !file.read_record(record).map_err(|cause| cause.to_string())? {
+                        return Ok(None);
+                    }
                 }
                 let [start, end] = [record.position().unwrap_or(file.position()), file.position()];
                 self.line = start.line();
                 let breaks = record.as_slice().bytes().filter(|&byte| byte == b'\n').count() as u64;
                 let is_plain = record.get(columns.len()) == Some("");
                 self.end = (is_plain && end.line() > start.line() + breaks).then_some(end.byte());
-                let cells = record.iter().zip(columns.iter()).map(|(field, column)| {
+                let cells = columns.iter().map(|(place, column)| {
+                    let field = record.get(*place).ok_or(MISFIT)?;
                     let misfit = || format!("`{field}` does not fit the column `{}`", column.name);
                     csv_cell(field, column.kind).ok_or_else(misfit)
                 });
