@@ -27,7 +27,7 @@ pub(crate) fn check(name: &str) -> Result<(), String> {
     }
 }
 
-const QUALIFIERS: [&str; 4] = ["greater", "lesser", "mass", "communal"];
+pub(crate) const QUALIFIERS: [&str; 4] = ["greater", "lesser", "mass", "communal"];
 
 /// A spell's name as spells.json writes it: `Mass Bear's Endurance` is `bear s endurance mass`.
 pub(crate) fn spell(name: &str) -> String {

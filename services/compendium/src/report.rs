@@ -16,6 +16,8 @@ pub(crate) enum Trouble {
     Assumed,
     /// A name was printed twice.
     Duplicate,
+    /// A stored record gave way to a different one of its name.
+    Replaced,
     /// A page is sound, and holds no record.
     Empty,
 }
@@ -56,6 +58,7 @@ impl fmt::Display for Remark {
             Trouble::Unread => "unread",
             Trouble::Assumed => "assumed",
             Trouble::Duplicate => "duplicate",
+            Trouble::Replaced => "replaced",
             Trouble::Empty => "empty",
         };
         write!(f, "{kind}: {}: ", self.page)?;

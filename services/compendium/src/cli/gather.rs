@@ -42,7 +42,7 @@ pub(super) struct Crawl {
     retries: u32,
 
     /// Give up a request after this long
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = positive)]
+    #[arg(long, value_name = "SECONDS", default_value = "15", value_parser = positive)]
     timeout: f64,
 
     /// Stop after this many pages; with a higher limit, the crawl goes on from there
@@ -80,7 +80,12 @@ impl Crawl {
         let source = self.source.to_string_lossy();
         let refuse = |why: String| Problem::new(why).in_file(&source);
         store::check(&self.data)?;
-        if !source.contains("://") {
+        let is_site = source.contains("://");
+        if is_site && self.saved_from.is_some() {
+            return Err(refuse("--saved-from is for a folder, and this is a site".into()).into());
+        } else if !is_site && !self.within.is_empty() {
+            return Err(refuse("--within is for a site, and this is a folder".into()).into());
+        } else if !is_site {
             if let Err(cause) = self.source.metadata() {
                 let help = "an address starts with http:// or https://".to_owned();
                 return Err(refuse(format!("cannot read it: {cause}")).with_help(help).into());
@@ -153,7 +158,11 @@ fn keep(
     let compendium = store::add(data, &mut harvest)?;
     tell(&harvest.remarks);
     let report = data.join("compendium-report.txt");
-    let lines = harvest.remarks.iter().map(|remark| super::printable(remark) + "\n");
+    // Until spells are added, no name could link.
+    let unlinked = if compendium.spells.is_empty() { [].into() } else { compendium.unlinked() };
+    let lines = (harvest.remarks.iter().map(ToString::to_string))
+        .chain(unlinked.iter().map(|name| format!("unlinked: no spell is named `{name}`")))
+        .map(|line| super::printable(line) + "\n");
     if let Err(error) = store::write(&report, lines.collect::<String>().as_bytes()) {
         note(format_args!("warning: {error}"));
     }
@@ -170,6 +179,7 @@ fn keep(
             "spells": compendium.spells.len(),
             "monsters": compendium.monsters.len(),
             "stat_blocks": stat_blocks,
+            "unlinked": unlinked,
             "remarks": harvest.remarks,
         }));
         return Ok(());
@@ -181,16 +191,19 @@ fn keep(
         counted(harvest.monsters_read, "monster"),
         counted(harvest.pages, if source.is_empty() { "file" } else { "page" }),
     ));
-    if !harvest.remarks.is_empty() {
-        say(format_args!(
-            "{} skipped, {} unread, {} assumed, {}, {}: see {}",
-            count(Trouble::Skipped),
-            counted(count(Trouble::Unread), "field"),
-            count(Trouble::Assumed),
-            counted(count(Trouble::Duplicate), "duplicate"),
-            counted(count(Trouble::Empty), "empty page"),
-            report.display()
-        ));
+    let troubles = [
+        (count(Trouble::Skipped), "skip"),
+        (count(Trouble::Unread), "unread field"),
+        (count(Trouble::Assumed), "assumption"),
+        (count(Trouble::Duplicate), "duplicate"),
+        (count(Trouble::Replaced), "replaced record"),
+        (count(Trouble::Empty), "empty page"),
+        (unlinked.len(), "unlinked spell name"),
+    ];
+    let troubles = troubles.into_iter().filter(|(count, _)| *count > 0);
+    let troubles = Vec::from_iter(troubles.map(|(count, noun)| counted(count, noun)));
+    if !troubles.is_empty() {
+        say(format_args!("{}: see {}", troubles.join(", "), report.display()));
     }
     say(format_args!(
         "{} holds {} and {}, {stat_blocks} with a stat block.",

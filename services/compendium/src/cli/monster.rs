@@ -8,7 +8,7 @@ use tickwright_core::{Problem, Result};
 
 use super::{Data, say};
 use crate::{
-    model::{Attack, Casting, Compendium, Monster, Protection, StatBlock, Uses},
+    model::{Attack, Casting, Compendium, Monster, Protection, Speeds, StatBlock, Uses},
     names,
 };
 
@@ -59,12 +59,17 @@ fn suggestion(compendium: &Compendium, name: &str) -> Option<String> {
 }
 
 fn as_json(monster: &Monster) -> Value {
+    // 0 is for a creature that only flies or swims, and not for a line that was not read.
+    let speed = monster.stats.as_ref().and_then(|stats| {
+        let Speeds { land, fly, swim, climb, burrow, .. } = stats.speeds;
+        land.or(fly.or(swim).or(climb).or(burrow).map(|_| 0))
+    });
     let mut value = json!({
         "name": monster.name,
         "cr": null,
         "hp": null,
         "armor": null,
-        "speed": monster.stats.as_ref().map(|stats| stats.speeds.land.unwrap_or(0)),
+        "speed": speed,
         "melee": [],
         "ranged": [],
         "aliases": monster.aliases,
@@ -245,7 +250,7 @@ fn attack(attack: &Attack) -> String {
         when(attack.count != 1, attack.count.to_string()),
         attack.name.clone(),
         join(attack.bonuses.iter().map(|bonus| format!("{bonus:+}")), "/"),
-        when(attack.touch, "touch".into()),
+        when(attack.touch && !attack.name.ends_with("touch"), "touch".into()),
     ]) + &bracketed(&join(effects.filter(|effect| !effect.is_empty()), " plus "))
 }
 

@@ -15,7 +15,7 @@ use crate::{
     read::Page,
 };
 
-/// Thirty times the largest page of the reference site.
+/// Many times the largest page of the Pathfinder Reference Document.
 const PAGE_BYTES_MAX: u64 = 8 << 20;
 
 fn too_large() -> String {
@@ -30,9 +30,9 @@ fn read_page(source: impl Read) -> io::Result<Option<Vec<u8>>> {
 }
 
 /// Puts pages in an order that does not depend on how they were found. Of two copies of a page, the
-/// one with the shorter name comes first: `bless.html`, then `bless-2.html`.
+/// one with the plain name comes first: `bless.html`, then `bless-2.html`.
 fn sort(pages: &mut [(String, Page)]) {
-    pages.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+    pages.sort_by_cached_key(|(place, _)| place.replace('.', "\0"));
 }
 
 /// A bar on a terminal; elsewhere, a line now and then.

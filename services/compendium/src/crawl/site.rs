@@ -1,7 +1,7 @@
 //! Follows the links of one site, nearest pages first.
 
 use std::{
-    collections::{HashSet, VecDeque},
+    collections::{HashMap, HashSet, VecDeque},
     path::Path,
     time::Duration,
 };
@@ -17,14 +17,17 @@ use super::{
     sort,
 };
 use crate::{
+    names,
     read::{self, Links, Page},
-    report::excerpt,
+    report::{Remark, Trouble, excerpt},
 };
 
 const REDIRECTS_MAX: usize = 10;
 const ADDRESS_BYTES_MAX: usize = 2000;
 /// How many addresses are remembered, read or not.
 const ADDRESSES_MAX: usize = 1_000_000;
+/// Links are followed through this many pages in a row that hold nothing new. A calendar has no end.
+const BARREN_PAGES_MAX: u32 = 20;
 /// RFC 9309 asks that at least 500 KiB be read.
 const ROBOTS_BYTES_MAX: usize = 512 << 10;
 const NOT_PAGES: [&str; 14] = [
@@ -55,9 +58,11 @@ struct Crawler<'a> {
     fetcher: Fetcher,
     robots: Robots,
     progress: Progress,
-    /// Every address that is or was in the queue.
-    known: HashSet<String>,
+    /// Every address that is or was in the queue, with how many barren pages in a row led to it.
+    known: HashMap<String, u32>,
     visited: HashSet<String>,
+    /// Of all spells and monsters so far.
+    names: HashSet<String>,
 }
 
 pub(crate) fn crawl(plan: &Plan, folder: &Path) -> Result<Crawled> {
@@ -107,7 +112,8 @@ impl<'a> Crawler<'a> {
             fetcher: Fetcher::new(interval, plan.retries, plan.timeout, is_local),
             robots: Robots::default(),
             progress: Progress::new(),
-            known: HashSet::from([plan.start.to_string()]),
+            known: HashMap::from([(plan.start.to_string(), 0)]),
+            names: HashSet::new(),
             visited: HashSet::new(),
         }
     }
@@ -184,6 +190,17 @@ impl<'a> Crawler<'a> {
                 Answer::Page { bytes, charset } => {
                     let (page, links) = read::page(&bytes, charset.as_deref(), Some(&url));
                     (entry.page, entry.found) = (Some(page), self.new_among(&url, &links));
+                    if !entry.found.is_empty() && self.barren_run(&entry) >= BARREN_PAGES_MAX {
+                        let why = format!(
+                            "its links were not followed: {BARREN_PAGES_MAX} pages in a row held nothing new"
+                        );
+                        entry
+                            .page
+                            .get_or_insert_default()
+                            .remarks
+                            .push(Remark::new(Trouble::Skipped, why));
+                        entry.found.clear();
+                    }
                     return Ok((entry, true));
                 }
                 Answer::Refused { why, .. } => break why,
@@ -218,20 +235,25 @@ impl<'a> Crawler<'a> {
         Ok((Entry { page: Some(Page::skipped(why)), ..entry }, is_settled))
     }
 
-    fn new_among(&mut self, url: &Url, links: &Links) -> Vec<String> {
+    /// How many pages in a row, ending with this one, held no new name.
+    fn barren_run(&self, entry: &Entry) -> u32 {
+        if entry.page.iter().flat_map(Page::names).any(|name| !self.names.contains(name)) {
+            return 0;
+        }
+        1 + entry.chain.first().and_then(|address| self.known.get(address)).unwrap_or(&0)
+    }
+
+    fn new_among(&self, url: &Url, links: &Links) -> Vec<String> {
         let base = links.base.as_ref().and_then(|base| url.join(base).ok());
         let mut found = Vec::new();
         for target in &links.targets {
             let Some(url) = self.on_site(base.as_ref().unwrap_or(url), target) else { continue };
-            if !self.known.contains(url.as_str())
-                && self.known.len() < ADDRESSES_MAX
-                && self.is_within(&url)
-                && may_be_page(&url)
-            {
-                self.known.insert(url.to_string());
+            if !self.known.contains_key(url.as_str()) && self.is_within(&url) && may_be_page(&url) {
                 found.push(url.into());
             }
         }
+        let mut found = names::each_once(found);
+        found.truncate(ADDRESSES_MAX.saturating_sub(self.known.len()));
         found
     }
 
@@ -241,9 +263,11 @@ impl<'a> Crawler<'a> {
         queue: &mut VecDeque<String>,
         pages: &mut Vec<(String, Page)>,
     ) {
+        let barren_run = self.barren_run(&entry);
+        self.names.extend(entry.page.iter().flat_map(Page::names).cloned());
         pages.extend(entry.chain.first().cloned().zip(entry.page));
         self.visited.extend(entry.chain);
-        self.known.extend(entry.found.iter().cloned());
+        self.known.extend(entry.found.iter().map(|address| (address.clone(), barren_run)));
         queue.extend(entry.found);
     }
 }

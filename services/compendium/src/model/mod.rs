@@ -6,6 +6,8 @@ mod magic;
 mod spell;
 mod stat_block;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{attack::*, magic::*, spell::*, stat_block::*};
@@ -33,6 +35,13 @@ impl Compendium {
         (own.ok().map(|position| &self.monsters[position]))
             .or_else(|| find(&|monster| monster.aliases.iter().any(|a| names::key(a) == key)))
             .or_else(|| find(&|monster| monster.all_names().any(|n| names::words(n) == words)))
+    }
+
+    /// The names in monsters' lists that are no spell's, in order.
+    pub(crate) fn unlinked(&self) -> BTreeSet<&String> {
+        let cast = self.monsters.iter().flat_map(|monster| &monster.spells);
+        cast.filter(|name| self.spells.binary_search_by(|spell| spell.name.cmp(name)).is_err())
+            .collect()
     }
 }
 

@@ -26,6 +26,12 @@ pub(crate) struct Spell {
 }
 
 impl Spell {
+    /// Whether two printings differ at most in their page and the form of their title.
+    pub(crate) fn says_the_same(&self, other: &Self) -> bool {
+        (&self.school, &self.level, &self.components, &self.details, &self.description)
+            == (&other.school, &other.level, &other.components, &other.details, &other.description)
+    }
+
     /// The component that is printed as `V`, `M/DF` and so on.
     pub(crate) fn component(printed: &str) -> Option<&'static str> {
         let name = printed.trim().to_uppercase().replace('/', "_");

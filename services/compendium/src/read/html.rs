@@ -10,7 +10,7 @@ use html5gum::{
     emitters::callback::{CallbackEmitter, CallbackEvent},
 };
 
-use super::{Links, stat_block::is_section_name};
+use super::{Links, spell, stat_block};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -22,6 +22,8 @@ pub(super) enum Kind {
     Stat,
     /// A table's row or caption.
     Row,
+    /// An item of a list.
+    Item,
     /// Where the site's own small print starts. It has no text.
     Footer,
     #[default]
@@ -47,7 +49,9 @@ pub(super) struct Line {
 impl Line {
     pub(super) fn opens_block(&self) -> bool {
         match self.kind {
-            Kind::Heading(_) => !is_section_name(&self.text),
+            Kind::Heading(_) => {
+                !stat_block::is_section_name(&self.text) && !spell::is_section_name(&self.text)
+            }
             Kind::Title => !self.follows_break,
             Kind::Footer => true,
             _ => false,
@@ -55,8 +59,13 @@ impl Line {
     }
 
     pub(super) fn is_bold(&self, at: usize) -> bool {
-        let run = self.bold.partition_point(|run| run.end <= at);
-        self.bold.get(run).is_some_and(|run| run.contains(&at))
+        self.bold_from(at).is_some()
+    }
+
+    /// The text from `at` to where it stops being bold.
+    pub(super) fn bold_from(&self, at: usize) -> Option<&str> {
+        let run = self.bold.get(self.bold.partition_point(|run| run.end <= at))?;
+        run.contains(&at).then(|| &self.text[at..run.end])
     }
 
     /// The bold words that it opens with, and the rest.
@@ -188,6 +197,7 @@ impl Flattener {
             [b'h', digit @ b'1'..=b'6'] => Kind::Heading(digit - b'0'),
             _ if self.tag == b"tr" || self.tag == b"caption" => Kind::Row,
             _ if self.class.contains("stat-block") => Kind::Stat,
+            _ if self.tag == b"li" => Kind::Item,
             _ => Kind::Plain,
         };
         self.is_in_row = self.line.kind == Kind::Row;

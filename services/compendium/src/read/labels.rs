@@ -35,19 +35,25 @@ impl Labels {
     /// Each label of a line with its text. None unless the line opens with a label.
     pub(super) fn split(&self, line: &Line) -> Option<Vec<(&'static str, String)>> {
         let text = &line.text;
-        let (mut label, mut start) = self.opening(text)?;
+        // The blank after a bold label may be missing.
+        let opening = |at| self.opening(&text[at..]).or_else(|| self.opening(line.bold_from(at)?));
+        let (mut label, mut start) = opening(0)?;
         let mut fields = Vec::new();
         let mut previous = (0, ' ');
         for (at, character) in outside_brackets(text) {
-            let follows_stop = matches!(previous.1, ',' | ';' | ':');
+            // A label may have nothing under it, as in `Defensive Abilities DR 5/magic`.
+            let follows_stop = matches!(previous.1, ',' | ';' | ':')
+                || (at == start + 1
+                    && self.inline.iter().any(|label| text[at..].starts_with(label)));
             let is_marked = line.is_bold(at) && (follows_stop || !line.is_bold(previous.0));
             if at >= start
                 && character.is_alphabetic()
                 && (is_marked || follows_stop)
-                && let Some((next, length)) = self.opening(&text[at..])
+                && let Some((next, length)) = opening(at)
                 && (is_marked || self.inline.contains(&&text[at..at + length]))
             {
-                fields.push((label, plain(tidy(&text[start..at]))));
+                let field = plain(tidy(&text[start..at]));
+                fields.extend((!field.is_empty()).then_some((label, field)));
                 (label, start) = (next, at + length);
             }
             if character != ' ' {

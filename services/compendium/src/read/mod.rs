@@ -9,6 +9,7 @@ mod labels;
 mod spell;
 mod stat_block;
 mod text;
+mod titles;
 
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -17,7 +18,7 @@ pub(crate) use self::encoding::decode;
 use self::html::{Kind, Line};
 use crate::{
     model::{Monster, Spell},
-    report::{Remark, Trouble},
+    report::{Remark, Trouble, excerpt},
 };
 
 /// What one page gave.
@@ -29,6 +30,10 @@ pub(crate) struct Page {
 }
 
 impl Page {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+        self.spells.iter().map(|it| &it.name).chain(self.monsters.iter().map(|it| &it.name))
+    }
+
     pub(crate) fn skipped(why: impl Into<String>) -> Self {
         Self { remarks: vec![Remark::new(Trouble::Skipped, why)], ..Self::default() }
     }
@@ -48,11 +53,12 @@ pub(crate) fn page(bytes: &[u8], charset: Option<&str>, url: Option<&Url>) -> (P
         Ok(decoded) => decoded,
         Err(why) => return (Page::skipped(why), Links::default()),
     };
-    let document = html::flatten(&text);
+    let mut document = html::flatten(&text);
     if document.is_cut_short {
         let why = "the HTML is broken: it ends inside a tag or comment";
         return (Page::skipped(why), document.links);
     }
+    titles::mark(&mut document.lines);
     let mut page = records(&document.lines, url);
     if page.spells.is_empty() && page.monsters.is_empty() && page.remarks.is_empty() {
         page = if says_not_found(&document.lines) {
@@ -86,11 +92,22 @@ fn records(lines: &[Line], url: Option<&Url>) -> Page {
         let mut follows_spell = false;
         for block in chapter.chunk_by(|_, next| !next.opens_block()) {
             let anchor = block[0].id.as_ref().or(heading.and_then(|line| line.id.as_ref()));
-            if stat_block::is_one(block) {
+            let is_monster = stat_block::is_one(block);
+            let is_spell = !is_monster && spell::is_one(block);
+            let strays = (block.iter().filter(|line| !is_monster && stat_block::is_hp_line(line)))
+                .chain(
+                    block.iter().filter(|line| spell::is_school_line(line)).skip(is_spell.into()),
+                );
+            page.remarks.extend(strays.map(|line| {
+                let why =
+                    format!("no title was found for the block with `{}`", excerpt(&line.text));
+                Remark::new(Trouble::Skipped, why)
+            }));
+            if is_monster {
                 let monster = stat_block::read(block, &mut page.remarks);
                 page.monsters.extend(monster.map(|read| Monster { url: link(anchor), ..read }));
                 follows_spell = false;
-            } else if spell::is_one(block) {
+            } else if is_spell {
                 let spell = spell::read(block, &mut page.remarks);
                 follows_spell = spell.is_some();
                 page.spells.extend(spell.map(|read| Spell { url: link(anchor), ..read }));

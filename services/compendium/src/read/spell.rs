@@ -13,6 +13,7 @@ use crate::{
 
 const LABELS: Labels = Labels {
     spellings: &[
+        &["Source"],
         &["School"],
         &["Level"],
         &["Casting Time", "Casting"],
@@ -30,6 +31,22 @@ const LABELS: Labels = Labels {
     ],
     inline: &["Level", "Spell Resistance"],
 };
+
+/// Some sites head the parts of a spell.
+pub(super) fn is_section_name(text: &str) -> bool {
+    ["casting", "effect", "description"].iter().any(|name| text.eq_ignore_ascii_case(name))
+}
+
+pub(super) fn is_school_line(line: &Line) -> bool {
+    line.text.starts_with("School")
+        && fields(line)
+            .is_some_and(|fields| matches!(fields[..], [("School", _), ("Level", _), ..]))
+}
+
+/// Whether a line is no field, no sentence, and no part of a table.
+pub(super) fn may_be_title(line: &Line) -> bool {
+    line.kind != Kind::Row && !line.text.ends_with(['.', ':']) && !line.text.starts_with("Source")
+}
 
 /// Whether a title has a School or a Level among the labelled lines under it.
 pub(super) fn is_one(block: &[Line]) -> bool {
@@ -60,7 +77,9 @@ pub(super) fn read(block: &[Line], remarks: &mut Vec<Remark>) -> Option<Spell> {
     while let [line, others @ ..] = rest {
         // Past the saving throw or the duration, only a bold label is one.
         let has_ended = spell.details.iter().any(|(label, _)| label == "Duration");
-        if line.kind == Kind::Row {
+        if is_section_name(&line.text) {
+            // The labels say as much.
+        } else if line.kind == Kind::Row {
             early_rows.push(line);
         } else if let Some(fields) = fields(line).filter(|_| line.is_bold(0) || !has_ended) {
             fields

@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, btree_map::Entry};
 
-use super::records::{Origin, Records};
+use super::{
+    link::link,
+    records::{Origin, Records},
+};
 use crate::{
     model::{Compendium, Monster, Spell},
     names,
@@ -66,26 +69,4 @@ fn monsters(records: BTreeMap<(Origin, String), Monster>) -> Vec<Monster> {
         }
     }
     joined.into_values().collect()
-}
-
-/// Gives each spell of a monster the exact name of the spell that it means.
-fn link(monsters: &mut [Monster], spells: &[Spell]) {
-    // `deeperdarkness` and `fire storm` differ from their spells by a blank, `major curse` by order.
-    let forms: [fn(&str) -> String; 3] =
-        [str::to_owned, |name| names::key(name).replace(' ', ""), names::words];
-    let indexes = forms.map(|form| {
-        let index: BTreeMap<_, _> = spells.iter().map(|it| (form(&it.name), &it.name)).collect();
-        (form, index)
-    });
-    let resolve = |name: &mut String| {
-        if let Some(found) = indexes.iter().find_map(|(form, index)| index.get(&form(name))) {
-            name.clone_from(found);
-        }
-    };
-    for monster in monsters {
-        monster.spells.iter_mut().for_each(resolve);
-        monster.spells = names::each_once(std::mem::take(&mut monster.spells));
-        let lists = monster.stats.iter_mut().flat_map(|stats| &mut stats.spell_lists);
-        lists.flat_map(|list| &mut list.spells).for_each(|casting| resolve(&mut casting.name));
-    }
 }

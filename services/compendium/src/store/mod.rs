@@ -6,6 +6,7 @@
 
 mod format;
 mod join;
+mod link;
 mod records;
 mod sample;
 

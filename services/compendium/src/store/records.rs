@@ -38,30 +38,37 @@ impl Records {
     /// Takes the harvest's records. Each replaces the one of its name, unless it is what is left of
     /// a page that was cut short.
     pub(super) fn add(&mut self, harvest: &mut Harvest) {
-        let mut keep_old = |name: &str, page: &str| {
-            let why = "it lacks lines that the stored one has, which is kept";
-            harvest.remarks.push(Remark::new(Trouble::Skipped, why).about(name).on(page));
+        let kept =
+            Remark::new(Trouble::Skipped, "it lacks lines that the stored one has, which is kept");
+        let replaced = Remark::new(Trouble::Replaced, "it differs from the one that was stored");
+        let mut say = |remark: &Remark, name: &str, page: &str| {
+            harvest.remarks.push(remark.clone().about(name).on(page));
         };
         for (key, (page, spell)) in std::mem::take(&mut harvest.spells) {
             let old = self.spells.get(&(harvest.origin, key));
             if spell.description.is_empty() && old.is_some_and(|old| !old.description.is_empty()) {
-                keep_old(&spell.title, &page);
-            } else {
-                self.put_spell(harvest.origin, spell);
+                say(&kept, &spell.title, &page);
+                continue;
+            } else if old.is_some_and(|old| !old.says_the_same(&spell)) {
+                say(&replaced, &spell.title, &page);
             }
+            self.put_spell(harvest.origin, spell);
         }
         // Ability scores come after all that a fight needs.
         let is_whole = |monster: &Monster| {
             monster.stats.as_ref().is_some_and(|stats| stats.abilities != Default::default())
         };
         for (key, (page, monster)) in std::mem::take(&mut harvest.monsters) {
-            if !is_whole(&monster)
-                && self.monsters.get(&(harvest.origin, key)).is_some_and(is_whole)
+            let old = self.monsters.get(&(harvest.origin, key));
+            if !is_whole(&monster) && old.is_some_and(is_whole) {
+                say(&kept, &monster.name, &page);
+                continue;
+            } else if old
+                .is_some_and(|old| old.stats != monster.stats || old.spells != monster.spells)
             {
-                keep_old(&monster.name, &page);
-            } else {
-                self.put_monster(harvest.origin, monster);
+                say(&replaced, &monster.name, &page);
             }
+            self.put_monster(harvest.origin, monster);
         }
     }
 }
@@ -117,10 +124,10 @@ impl Harvest {
             self.spells.insert(key, (page.to_owned(), spell));
             return;
         };
-        let is_same = Spell { url: first.url.clone(), ..spell } == *first;
+        let is_same = first.says_the_same(&spell);
         let how = if is_same { "the same as" } else { "left out, though it differs from" };
         let remark = Remark::new(Trouble::Duplicate, format!("{how} the one in {first_page}"));
-        self.remarks.push(remark.about(&first.title).on(page));
+        self.remarks.push(remark.about(&spell.title).on(page));
     }
 
     fn add_monster(&mut self, page: &str, mut monster: Monster) {

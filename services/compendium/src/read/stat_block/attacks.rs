@@ -136,8 +136,9 @@ fn one(rest: &mut &[Token]) -> (Attack, bool) {
     if attack.name.is_empty() && attack.touch {
         attack.name = "touch".into();
     }
-    attack.touch |= has_word(&attack.name, "touch") || has_word(&attack.name, "touches");
-    attack.touch |= has_word(&attack.name, "incorporeal");
+    // A ghost touch weapon strikes ghosts, and has armour to get through like any other.
+    let name = attack.name.to_lowercase().replace("ghost touch ", "");
+    attack.touch |= ["touch", "touches", "incorporeal"].iter().any(|word| has_word(&name, word));
     let always_hits = has_word(&attack.name, "swarm") || has_word(&attack.name, "troop");
     is_sound &= !attack.name.is_empty() && (always_hits || !attack.bonuses.is_empty());
     (attack, is_sound)
@@ -175,11 +176,18 @@ fn read_damage(attack: &mut Attack, text: &str) -> bool {
     let mut is_first = true;
     for (position, clause) in split(&text, &[" plus "]).into_iter().enumerate() {
         for part in split(clause, &[",", ";", " and ", "/"]) {
-            let Rider { dice, effect } = rider(part);
+            let Rider { dice, mut effect } = rider(part);
             let is_kind = ["or ", "half ", "bludgeoning", "piercing", "slashing"]
                 .iter()
                 .any(|start| part.starts_with(start));
             if std::mem::take(&mut is_first) && dice.is_some() {
+                // `1d6+4+1d6 cold` has a sign for `plus`.
+                if let Some(extra) = effect.strip_prefix('+').map(rider)
+                    && extra.dice.is_some_and(|dice| dice.count > 0 && dice.bonus == 0)
+                {
+                    attack.riders.push(extra);
+                    effect.clear();
+                }
                 is_sound &= !effect.contains(|character: char| character.is_ascii_digit());
                 (attack.damage, attack.damage_kind) =
                     (dice, Some(effect).filter(|e| !e.is_empty()));

@@ -12,12 +12,24 @@ use crate::{
 /// More than any creature has.
 const BREATHS_MAX: usize = 16;
 
+/// Writes out `b. weapon` and `br. weapon`.
+pub(super) fn written_out(attack: &str) -> String {
+    match attack.split_once(". weapon") {
+        Some((start, rest)) if !start.is_empty() && "breath".starts_with(start) => {
+            format!("breath weapon{rest}")
+        }
+        _ => attack.to_owned(),
+    }
+}
+
 pub(super) fn all(stats: &StatBlock) -> Vec<Breath> {
     let breaths = stats.special_attacks.iter().filter(|attack| has_word(attack, "breath"));
     let read = breaths.take(BREATHS_MAX).filter_map(|attack| {
         let (name, brackets) = take_brackets(attack);
-        let name = name.to_lowercase();
-        let brief = read(&brackets.join(", "));
+        let name = if brackets.is_empty() { &name } else { attack.split(['(', '[']).next()? };
+        let name = name.trim().to_lowercase();
+        // A second pair belongs to the next attack, whose comma is missing.
+        let brief = read(brackets.first().copied().unwrap_or_default());
         if !has_word(&name, "breath") {
             return None;
         } else if brief.area.is_some() {
@@ -68,7 +80,10 @@ fn read(text: &str) -> Breath {
         negates: first("negate") < first("hal") && !outcome.contains("but not the"),
         recharge: recharge(&lower),
         uses_per_day: word_starts(&lower).find_map(|at| {
-            let (uses, rest) = leading(&lower[at..])?;
+            let mut words = ["two", "three", "four", "five"].into_iter().zip(2..);
+            let spelt =
+                words.find_map(|(word, uses)| Some((uses, lower[at..].strip_prefix(word)?)));
+            let (uses, rest) = spelt.or_else(|| leading(&lower[at..]))?;
             (rest.starts_with("/day") || rest.starts_with(" times per day")).then_some(uses)
         }),
         text: text.to_owned(),
@@ -94,6 +109,7 @@ fn damage(text: &str) -> Option<(Dice, Option<String>)> {
     word_starts(text).find_map(|at| {
         let (dice, rest) = leading_dice(&text[at..]).filter(|(dice, _)| dice.count > 0)?;
         let rest = rest.strip_prefix("points of ").unwrap_or(rest);
+        let rest = rest.strip_prefix("damage from ").unwrap_or(rest);
         let word = rest.split(|character: char| !character.is_alphabetic()).next()?;
         let not_damage =
             ["round", "minute", "hour", "day", "str", "dex", "con", "int", "wis", "cha"];
@@ -104,6 +120,7 @@ fn damage(text: &str) -> Option<(Dice, Option<String>)> {
         let kind = match word {
             "" | "damage" | "plus" | "and" => None,
             "neg" | "negative" => Some("negative energy"),
+            "elec" | "elect" | "electrical" => Some("electricity"),
             "positive" => Some("positive energy"),
             word => Some(word),
         };
@@ -116,7 +133,7 @@ fn recharge(text: &str) -> Option<Dice> {
     let waits = after(text, "every ").chain(after(text, "again for "));
     let rolled = waits.filter_map(leading_dice).find(|(_, unit)| unit.starts_with("round"));
     rolled.map(|(dice, _)| dice).or_else(|| {
-        let periods = [("once per minute", 10), ("once per hour", 600)];
+        let periods = [("once per minute", 10), ("once every minute", 10), ("once per hour", 600)];
         periods.iter().find(|(words, _)| text.contains(words)).map(|(_, rounds)| flat(*rounds))
     })
 }

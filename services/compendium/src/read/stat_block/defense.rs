@@ -91,10 +91,26 @@ pub(super) fn damage_reduction(stats: &mut StatBlock, text: &str, unread: &mut U
     }
 }
 
-pub(super) fn immunities(text: &str) -> Vec<String> {
+pub(super) fn immunities(stats: &mut StatBlock, text: &str) {
+    for item in items(text.to_lowercase().trim_end_matches('.')) {
+        if item.starts_with("vulnerab") {
+            stats.weaknesses.push(weakness(item));
+        } else {
+            stats.immunities.push(item.strip_prefix("and ").unwrap_or(item).to_owned());
+        }
+    }
+}
+
+/// In lower case, and with the `to` that `vulnerable cold` lacks.
+pub(super) fn weakness(text: &str) -> String {
     let lower = text.to_lowercase();
-    let without_and = |item: &str| item.strip_prefix("and ").unwrap_or(item).to_owned();
-    items(lower.trim_end_matches('.')).into_iter().map(without_and).collect()
+    let energies = ["acid", "cold", "electricity", "fire", "sonic"];
+    match lower.split_once(' ') {
+        Some((word, kind)) if word.starts_with("vulnerab") && energies.contains(&kind) => {
+            format!("{word} to {kind}")
+        }
+        _ => lower,
+    }
 }
 
 /// Reads `cold 10 and fire 10`.

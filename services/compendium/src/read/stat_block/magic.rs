@@ -57,9 +57,11 @@ pub(super) fn opens_row(text: &str) -> bool {
 
 /// Reads a list's title and its rows, which semicolons join.
 pub(super) fn read(text: &str, unread: &mut Unread) -> SpellList {
+    // Some pages have the name of the dash after it.
+    let text = &text.replace("—mdash;", "—");
     let first_row = outside_brackets(text).find(|&(at, _)| {
         text[..at].ends_with([' ', ')', ';'])
-            && !text[at..].starts_with(' ')
+            && !text[at..].starts_with([' ', '('])
             && opens_row(&text[at..])
     });
     let (heading, rows) = text.split_at(first_row.map_or(text.len(), |(at, _)| at));
@@ -79,7 +81,7 @@ pub(super) fn read(text: &str, unread: &mut Unread) -> SpellList {
         }
         // Of `any one of the following: symbol of fear`, the spell.
         item = split(item, &[":"]).last().copied().unwrap_or_default();
-        for choice in split(item, &[" or "]) {
+        for choice in choices(item) {
             match casting(choice, &current) {
                 Ok(casting) => list.spells.extend(casting),
                 Err(()) => unread.push(choice.to_owned()),
@@ -89,13 +91,48 @@ pub(super) fn read(text: &str, unread: &mut Unread) -> SpellList {
     list
 }
 
+/// The spells of one item: `web or fog cloud`, and `web (DC 14) fog cloud` with its comma missing.
+fn choices(item: &str) -> Vec<&str> {
+    let (mut choices, mut start) = (Vec::new(), 0);
+    for (at, _) in outside_brackets(item) {
+        let (before, rest) = (&item[start.min(at)..at], &item[at..]);
+        let is_closed = before.ends_with(')');
+        if let Some(other) = rest.strip_prefix(" or ") {
+            // In `repel metal or stone`, the `or` is part of the name.
+            let other = other.split(" (").next().unwrap_or(other);
+            if is_closed || !before.contains(' ') || other.contains(' ') {
+                choices.push(before);
+                start = at + " or ".len();
+            }
+        } else if is_closed
+            && rest.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_lowercase))
+        {
+            choices.push(before);
+            start = at + 1;
+        }
+    }
+    choices.push(&item[start..]);
+    choices
+}
+
+/// Without the initials of a book or a domain's mark, where they have lost their superscript.
+fn without_mark(name: &str) -> &str {
+    let rest = name.trim_end_matches(|letter: char| letter.is_ascii_uppercase());
+    let mark = &name[rest.len()..];
+    let is_numeral = mark.chars().all(|letter| "IVX".contains(letter));
+    if !is_numeral && rest.contains(char::is_lowercase) { rest.trim_end() } else { name }
+}
+
 /// None for the `2 more` that ends a shortened list, and an error for a sentence.
 fn casting(text: &str, row: &Row) -> Result<Option<Casting>, ()> {
     let (name, brackets) = take_brackets(text);
-    let name = name.to_lowercase();
+    let name = without_mark(&name).to_lowercase();
     let mut name = name.trim_matches(['.', '*', '†', ' ']);
     name = ["and ", "or "].iter().find_map(|word| name.strip_prefix(word)).unwrap_or(name);
-    if name.is_empty() || leading::<u32>(name).is_some_and(|(_, rest)| rest == " more") {
+    if name.is_empty()
+        || name.ends_with("the following")
+        || leading::<u32>(name).is_some_and(|(_, rest)| rest == " more")
+    {
         return Ok(None);
     }
     let mut casting = Casting { level: row.level, uses: row.uses.clone(), ..Casting::default() };

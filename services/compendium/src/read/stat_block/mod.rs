@@ -29,19 +29,36 @@ type Unread = Vec<String>;
 /// Whether these lines are meant as a creature. Templates and indexes have titles too, and speak of
 /// armour class and hit points, but in words.
 pub(super) fn is_one(block: &[Line]) -> bool {
-    let gives = |wanted: &str| {
-        block[1..].iter().any(|line| {
-            LABELS.opening(&line.text).is_some_and(|(label, length)| {
-                label == wanted && leading::<i32>(tidy(&line.text[length..])).is_some()
-            })
-        })
-    };
+    let gives = |label| block[1..].iter().any(|line| after_number(line, label).is_some());
     let has_rating = || rating(&plain(&block[0].text)).is_some();
     match block[0].kind {
         Kind::Title => gives("hp") || (has_rating() && (gives("Init") || gives("AC"))),
-        Kind::Heading(_) => has_rating() && gives("hp"),
+        Kind::Heading(_) => gives("hp") && (has_rating() || (gives("Init") && gives("AC"))),
         _ => false,
     }
+}
+
+/// Whether a line is a name with a challenge rating, and the experience points soon follow.
+pub(super) fn is_title(line: &Line, following: &[Line]) -> bool {
+    let mut near = following.iter().take(3).take_while(|line| !line.opens_block());
+    let text = line.text.trim_end_matches(')');
+    text.ends_with(char::is_numeric)
+        && rating(&plain(text)).is_some()
+        && LABELS.opening(text).is_none()
+        && near.any(|line| after_number(line, "XP").is_some())
+}
+
+/// Whether a line is like `hp 13 (2d8+4)`, which only a creature has.
+pub(super) fn is_hp_line(line: &Line) -> bool {
+    line.text.starts_with(['h', 'H'])
+        && after_number(line, "hp").is_some_and(|rest| rest.trim_start().starts_with('('))
+}
+
+/// The rest of a line that opens with this label and a number.
+fn after_number<'a>(line: &'a Line, wanted: &str) -> Option<&'a str> {
+    let (_, length) = LABELS.opening(&line.text).filter(|(label, _)| *label == wanted)?;
+    let rest = tidy(&line.text[length..]);
+    leading::<i32>(rest.trim_start_matches(['–', '−'])).map(|(_, rest)| rest)
 }
 
 /// Finds `CR 6` or `CR 1/2`, even run together with the name: where it starts, and the rating.
@@ -64,7 +81,7 @@ fn rating(text: &str) -> Option<(usize, String)> {
 pub(super) fn name_in(title: &Line) -> String {
     let title = plain(&title.text);
     let name = &title[..rating(&title).map_or(title.len(), |(at, _)| at)];
-    tidy(name.trim_end_matches(['(', ' ', '-'])).to_owned()
+    tidy(name.trim_end_matches(['(', ' ', '-', '|'])).to_owned()
 }
 
 pub(super) fn read(block: &[Line], remarks: &mut Vec<Remark>) -> Option<Monster> {
@@ -139,7 +156,6 @@ fn monster(name: String, stats: StatBlock) -> Monster {
 
 fn read_field(stats: &mut StatBlock, label: &str, text: &str, unread: &mut Unread) {
     let list = || items(text).into_iter().map(str::to_owned).collect::<Vec<_>>();
-    let lower_list = || items(text).into_iter().map(str::to_lowercase).collect::<Vec<_>>();
     let mut needs = |is_read: bool| unread.extend((!is_read).then(|| text.to_owned()));
     match label {
         "XP" => {
@@ -161,10 +177,10 @@ fn read_field(stats: &mut StatBlock, label: &str, text: &str, unread: &mut Unrea
         "Fort" => needs(defense::saves(stats, text)),
         "Defensive Abilities" => stats.defensive_abilities.extend(list()),
         "DR" => defense::damage_reduction(stats, text, unread),
-        "Immune" => stats.immunities = defense::immunities(text),
+        "Immune" => defense::immunities(stats, text),
         "Resist" => defense::resistances(stats, text, unread),
         "SR" => defense::spell_resistance(stats, text, unread),
-        "Weaknesses" => stats.weaknesses = lower_list(),
+        "Weaknesses" => stats.weaknesses.extend(items(text).into_iter().map(defense::weakness)),
         "Speed" => movement::speeds(&mut stats.speeds, text, unread),
         "Melee" => stats.melee = attacks::read(text, unread),
         "Ranged" => stats.ranged = attacks::read(text, unread),
@@ -173,7 +189,9 @@ fn read_field(stats: &mut StatBlock, label: &str, text: &str, unread: &mut Unrea
             needs(stats.space.is_some());
         }
         "Reach" => movement::reach(stats, text, unread),
-        "Special Attacks" => stats.special_attacks = list(),
+        "Special Attacks" => {
+            stats.special_attacks = items(text).into_iter().map(breath::written_out).collect()
+        }
         SPELLS => stats.spell_lists.push(magic::read(text, unread)),
         "Str" => needs(read_abilities(stats, text)),
         "Base Atk" => {

@@ -12,11 +12,11 @@ const MANEUVERABILITIES: [&str; 5] = ["clumsy", "poor", "average", "good", "perf
 pub(super) fn speeds(speeds: &mut Speeds, text: &str, unread: &mut Unread) {
     // A comma may be missing between two speeds.
     let lower = (["fly", "swim", "climb", "burrow"].iter())
-        .fold(text.to_lowercase(), |text, kind| {
+        .fold(text.to_lowercase().replace(".,", "., "), |text, kind| {
             text.replace(&format!("ft. {kind} "), &format!("ft., {kind} "))
         });
     let mut is_second_set = false;
-    for part in split(&lower, &[", ", ";", ".,"]) {
+    for part in split(&lower, &[", ", ";"]) {
         let (outside, inside) = take_brackets(part);
         let digit = outside.find(|character: char| character.is_ascii_digit());
         let (kind, length) = outside.split_at(digit.unwrap_or(outside.len()));

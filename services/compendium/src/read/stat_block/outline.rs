@@ -85,12 +85,22 @@ pub(super) struct Outline {
 impl Outline {
     pub(super) fn of(lines: &[Line]) -> Self {
         let (mut outline, mut current) = (Self::default(), Section::Opening);
-        for line in lines.iter().filter(|line| line.kind != Kind::Row) {
-            if let Some(next) = section(&line.text) {
+        // Up to here, even a paragraph that is not marked as a part of the block is one.
+        let last_sure = lines.iter().rposition(|line| {
+            line.kind == Kind::Stat
+                && (is_section_name(&line.text) || ability_title(&line.text).is_some())
+        });
+        for (position, line) in lines.iter().enumerate() {
+            if line.kind == Kind::Row || line.text.is_empty() {
+                continue;
+            } else if let Some(next) = section(&line.text) {
                 current = next;
                 continue;
+            } else if matches!(line.kind, Kind::Heading(_)) {
+                break;
             }
-            let is_stat = line.kind != Kind::Plain || line.follows_break;
+            let is_marked = line.kind != Kind::Plain || line.follows_break;
+            let is_stat = is_marked || Some(position) < last_sure;
             let title = ability_title(&line.text);
             if current == Section::SpecialAbilities {
                 if !outline.add_to_abilities(line, title, is_stat) {
@@ -117,7 +127,10 @@ impl Outline {
 
     /// False at the prose that follows the block.
     fn add_to_abilities(&mut self, line: &Line, title: Option<Title>, is_stat: bool) -> bool {
-        let bold = line.bold_opening().filter(|_| is_stat).map(|(name, text)| (name, None, text));
+        let bold = line
+            .bold_opening()
+            .filter(|_| line.kind == Kind::Stat || line.follows_break)
+            .map(|(name, text)| (name, None, text));
         if let Some((name, kind, text)) = title.or(bold) {
             let (name, kind, text) = (name.to_owned(), kind.map(str::to_owned), text.to_owned());
             self.abilities.push(SpecialAbility { name, kind, text });
@@ -196,7 +209,9 @@ fn is_type_line(text: &str) -> bool {
 fn is_spell_list_title(text: &str) -> bool {
     let title = plain(text.split(['(', '—']).next().unwrap_or_default()).to_lowercase();
     let kinds = ["spell-li", "spells known", "spells prepared", "psychic magic", "extracts "];
+    // `M mythic spell-like ability` explains a mark.
     title.len() < 60
+        && title.find(' ') != Some(1)
         && kinds.iter().any(|kind| title.contains(kind))
         && LABELS.opening(text).is_none()
 }

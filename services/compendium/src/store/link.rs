@@ -1,0 +1,66 @@
+//! Gives each spell of a monster the exact name of the spell that it means.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    model::{Monster, Spell},
+    names,
+};
+
+/// What two spellings have in common, the closest likeness first: all of it; all but the blanks
+/// (`deeperdarkness`) or a plural (`dancing light`); the words in any order (`major curse`).
+const FORMS: [fn(&str) -> String; 4] = [
+    str::to_owned,
+    |name| names::key(name).replace(' ', ""),
+    |name| names::key(name).trim_end_matches('s').to_owned(),
+    names::words,
+];
+
+pub(super) fn link(monsters: &mut [Monster], spells: &[Spell]) {
+    let mut indexes = FORMS.map(|form| {
+        BTreeMap::from_iter(spells.iter().map(|spell| (form(&spell.name), &spell.name)))
+    });
+    // `Geas/Quest` goes by either name.
+    for spell in spells.iter().filter(|spell| !spell.title.contains(' ')) {
+        for name in spell.title.split('/').filter(|name| *name != spell.title) {
+            indexes[0].entry(name.to_lowercase()).or_insert(&spell.name);
+        }
+    }
+    let mut abbreviations = BTreeMap::new();
+    let mut resolve = |name: &mut String| {
+        let mut forms = FORMS.iter().zip(&indexes);
+        let found = forms.find_map(|(form, index)| index.get(&form(name)).copied()).or_else(|| {
+            name.contains(". ").then_some(())?;
+            *abbreviations.entry(name.clone()).or_insert_with(|| written_out(name, spells))
+        });
+        if let Some(found) = found {
+            name.clone_from(found);
+        }
+    };
+    for monster in monsters {
+        monster.spells.iter_mut().for_each(&mut resolve);
+        monster.spells = names::each_once(std::mem::take(&mut monster.spells));
+        let lists = monster.stats.iter_mut().flat_map(|stats| &mut stats.spell_lists);
+        lists.flat_map(|list| &mut list.spells).for_each(|casting| resolve(&mut casting.name));
+    }
+}
+
+/// The spell that `inflict crit. wounds` or `g. teleport` stands for, if only one fits.
+fn written_out<'a>(short: &str, spells: &'a [Spell]) -> Option<&'a String> {
+    let short: Vec<&str> = short.split(' ').collect();
+    let fits = |words: &[&str]| {
+        short.iter().zip(words).all(|(short, word)| {
+            short.strip_suffix('.').map_or(short == word, |start| word.starts_with(start))
+        })
+    };
+    let mut fitting = spells.iter().map(|spell| &spell.name).filter(|name| {
+        if name.split(' ').count() != short.len() {
+            return false;
+        }
+        let mut words: Vec<&str> = name.split(' ').collect();
+        let fits_as_stored = fits(&words);
+        words.rotate_right(1);
+        fits_as_stored || (names::QUALIFIERS.contains(&words[0]) && fits(&words))
+    });
+    fitting.next().filter(|_| fitting.next().is_none())
+}

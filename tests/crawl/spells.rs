@@ -1,0 +1,88 @@
+//! Spell pages.
+
+use serde_json::json;
+
+use crate::pages::{Read, assert_fits, remarks, sandbox, spell, stored, stored_names};
+
+const LINES: [&str; 6] = [
+    "<b>School</b> conjuration (creation) [acid]; <b>Level</b> druid 1, sorcerer/wizard 2",
+    "<b>Casting Time</b> 1 round",
+    "<b>Component</b> V, S, M/DF (a reed, split)",
+    "<b>Target</b> one puddle",
+    "<b>Duration</b> 1 hour",
+    "<b>Saving Throw</b> none; <b>Spell Resistance</b> no",
+];
+
+#[test]
+fn a_spell_reads_the_same_in_each_layout() {
+    let text = "<p>Target puddles <i>deepen</i>.<p>It lasts.<div class=\"footer\"><p>Small print";
+    let marked = LINES.map(|line| format!("<p class=\"stat-block-1\">{line}</p>")).concat();
+    let (school, rest) = (LINES[0], LINES[1..].join("<br>"));
+    for head in [
+        format!("<p class=\"stat-block-title\"><b>Newt's Pool, Greater</b></p>{marked}"),
+        format!("<p>Menu<p><b>Newt's Pool, Greater</b><p>{}", LINES.join("<p>")),
+        format!("<h1>Newt's Pool, Greater</h1>{school}<h3>Casting</h3>{rest}<h3>Description</h3>"),
+    ] {
+        assert_eq!(
+            stored(&Read::sound(head + text).sandbox, "spell"),
+            [json!({
+                "name": "newt s pool greater",
+                "title": "Newt's Pool, Greater",
+                "url": null,
+                "school": "conjuration (creation) [acid]",
+                "level": "druid 1, sorcerer/wizard 2",
+                "components": ["V", "S", "M_DF"],
+                "details": [
+                    ["Casting Time", "1 round"],
+                    ["Components", "V, S, M/DF (a reed, split)"],
+                    ["Targets", "one puddle"],
+                    ["Duration", "1 hour"],
+                    ["Saving Throw", "none"],
+                    ["Spell Resistance", "no"],
+                ],
+                "description": "Target puddles deepen.\nIt lasts.",
+            })]
+        );
+    }
+}
+
+#[test]
+fn a_table_between_the_title_and_the_school_joins_the_description() {
+    let table = "</p><table><tr><td>newt<td>1d4</table>";
+    let read = Read::sound(spell("Call Newts", "They come.").replacen("</p>", table, 1));
+    let wanted = json!({"title": "Call Newts", "description": "They come.\nnewt | 1d4"});
+    assert_fits(&stored(&read.sandbox, "spell")[0], &wanted);
+}
+
+#[test]
+fn a_variant_without_a_school_is_kept_and_reported() {
+    let variant = spell("Mire, Communal", "As mire.").replace("<b>School</b> evocation; ", "");
+    let read = Read::page(spell("Mire", "Mud.") + &variant);
+    assert_eq!(read.remarks, ["unread: p.html: Mire, Communal: School: the page gives none"]);
+    assert_fits(
+        &json!(stored(&read.sandbox, "spell")),
+        &json!([{"description": "Mud."}, {"name": "mire communal", "school": "", "level": "druid 2"}]),
+    );
+}
+
+#[test]
+fn a_spell_printed_twice_is_stored_once() {
+    let sandbox = sandbox();
+    sandbox.write("saved/mire.html", spell("Mire, Mass", "Mud."));
+    sandbox.write("saved/mire-2.html", spell("Mass Mire", "Mud."));
+    sandbox.write("saved/mire-3.html", spell("MIRE, MASS", "More mud."));
+    assert_eq!(
+        remarks(&sandbox.json(0, "compendium crawl saved --data data")),
+        [
+            "duplicate: saved/mire-2.html: Mass Mire: the same as the one in saved/mire.html",
+            "duplicate: saved/mire-3.html: MIRE, MASS: left out, though it differs from the one in saved/mire.html",
+        ]
+    );
+    assert_eq!(stored_names(&sandbox, "spell"), ["mire mass"]);
+}
+
+#[test]
+fn a_spell_without_a_title_is_reported() {
+    let read = Read::page(spell("Mire", "Mud.") + "<p>" + LINES[0]);
+    assert!(read.remarks[0].starts_with("skipped: p.html: no title was found for the block with"));
+}
