@@ -6,7 +6,7 @@ use flate2::{Compression, write::GzEncoder};
 use rand_pcg::{Pcg32, rand_core::Rng};
 
 use crate::{
-    pages::{Read, block, links, remarks, sandbox, stored_names},
+    pages::{Read, block, links, remarks, sandbox, spell, stored_names},
     sandbox::{assert_has, repository},
     site::{Site, html, reply, status},
 };
@@ -122,6 +122,20 @@ fn bad_files_of_a_folder_are_reported_too() {
         ]
     );
     assert_eq!(stored_names(&sandbox, "monster"), ["Newt"]);
+}
+
+#[test]
+fn a_record_that_breaks_off_is_left_out() {
+    for (whole, name, rest) in
+        [(block("Toad", &[]), "Toad", "3 (2d8"), (spell("Mire", "Deep mud."), "Mire", "ud.")]
+    {
+        let read = Read::page(block("Newt", &[]) + &whole[..whole.find(rest).unwrap()]);
+        assert_eq!(
+            read.remarks,
+            [format!("skipped: p.html: {name}: the page breaks off in its block")]
+        );
+        assert!(!read.sandbox.text("data/compendium.jsonl").contains(name));
+    }
 }
 
 #[test]

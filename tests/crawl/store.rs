@@ -50,7 +50,7 @@ fn a_later_crawl_corrects_a_record_and_says_so_but_half_a_page_does_not() {
     };
     assert_eq!(crawl(&newer), "replaced: p.html: Newt: it differs from the one that was stored");
     assert_has(
-        &crawl(&newer[..newer.find("0 (2d8").unwrap()]),
+        &crawl(&newer[..newer.find("<b>Speed").unwrap()]),
         "the stored one has, which is kept",
     );
     assert_eq!(read.monster("Newt")["hp"], 20);

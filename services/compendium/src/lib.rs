@@ -4,8 +4,6 @@
 //! Pages and JSON files become the records of `model`, which `store` keeps in a data folder together
 //! with whatever is worked out from them once.
 
-#![allow(dead_code, reason = "its users are still being written")]
-
 mod cli;
 mod crawl;
 mod encounter;

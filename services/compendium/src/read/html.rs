@@ -40,6 +40,8 @@ pub(super) struct Line {
     pub follows_break: bool,
     /// Whether it opens with a superscript, as a footnote does.
     pub is_footnote: bool,
+    /// Whether the page ends in it, with no tag to close it.
+    pub is_left_open: bool,
     /// In order, and apart.
     bold: Vec<Range<usize>>,
     /// Where each link starts, and its target.
@@ -98,6 +100,7 @@ pub(super) fn flatten(html: &str) -> Document {
     });
     emitter.naively_switch_states(true);
     Tokenizer::new_with_emitter(html, emitter).for_each(drop);
+    flattener.line.is_left_open = true;
     flattener.end_paragraph();
     flattener.document
 }
@@ -280,5 +283,6 @@ fn is_block(tag: &[u8]) -> bool {
             | b"header"
             | b"footer"
             | b"body"
+            | b"html"
     )
 }

@@ -79,6 +79,12 @@ fn says_not_found(lines: &[Line]) -> bool {
     lines.len() < 10 && lines.iter().any(|line| line.text.to_lowercase().contains("not found"))
 }
 
+/// Whether the page ends in the middle of a record, whose last number may then have lost digits.
+fn breaks_off(block: &[Line], is_monster: bool) -> bool {
+    block.last().is_some_and(|last| last.is_left_open && !last.text.ends_with('.'))
+        && !(is_monster && stat_block::has_scores(block))
+}
+
 fn records(lines: &[Line], url: Option<&Url>) -> Page {
     let link = |anchor: Option<&String>| {
         let mut url = url?.clone();
@@ -103,7 +109,10 @@ fn records(lines: &[Line], url: Option<&Url>) -> Page {
                     format!("no title was found for the block with `{}`", excerpt(&line.text));
                 Remark::new(Trouble::Skipped, why)
             }));
-            if is_monster {
+            if (is_monster || is_spell) && breaks_off(block, is_monster) {
+                let remark = Remark::new(Trouble::Skipped, "the page breaks off in its block");
+                page.remarks.push(remark.about(&stat_block::name_in(&block[0])));
+            } else if is_monster {
                 let monster = stat_block::read(block, &mut page.remarks);
                 page.monsters.extend(monster.map(|read| Monster { url: link(anchor), ..read }));
                 follows_spell = false;

@@ -54,6 +54,11 @@ pub(super) fn is_hp_line(line: &Line) -> bool {
         && after_number(line, "hp").is_some_and(|rest| rest.trim_start().starts_with('('))
 }
 
+/// The ability scores come after all that a fight needs.
+pub(super) fn has_scores(block: &[Line]) -> bool {
+    block.iter().any(|line| matches!(LABELS.opening(&line.text), Some(("Str", _))))
+}
+
 /// The rest of a line that opens with this label and a number.
 fn after_number<'a>(line: &'a Line, wanted: &str) -> Option<&'a str> {
     let (_, length) = LABELS.opening(&line.text).filter(|(label, _)| *label == wanted)?;
