@@ -43,14 +43,14 @@ fn spells_and_monsters_are_told_apart_and_linked() {
 
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
-    let clean = format!("{:#}", json!([spell("a"), spell("b")]));
+    let clean = format!("{:#}", json!([spell("a a"), spell("b")]));
     let saved: [Vec<u8>; 6] = [
         clean.clone().into(),
         format!("\u{feff}\r\n{}\r\n", clean.replace('\n', "\r\n")).into(),
         clean.chars().map(|character| u8::try_from(character).unwrap()).collect(),
         format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         clean.replace("School", "school").replace("\"name", "\"Name").into(),
-        format!("{}\n\n{}\n", spell("a"), spell("b")).into(),
+        format!("{}\n\n{}\n", spell("a\u{a0}a\t"), spell("b")).into(),
     ];
     let stored = saved.map(|bytes| {
         let sandbox = sandbox();

@@ -83,6 +83,6 @@ fn a_spell_printed_twice_is_stored_once() {
 
 #[test]
 fn a_spell_without_a_title_is_reported() {
-    let read = Read::page(spell("Mire", "Mud.") + "<p>" + LINES[0]);
+    let read = Read::page(spell("Mire", "Mud.") + "<p>" + LINES[0] + "</p>");
     assert!(read.remarks[0].starts_with("skipped: p.html: no title was found for the block with"));
 }

@@ -217,13 +217,16 @@ fn spell_lists() {
 
 #[test]
 fn a_name_links_to_a_spell_only_if_one_fits() {
-    let casts = "1/day—mass newt's luck, g. hop, deepmud, glow worm, oath, d. damp, sulk";
+    let casts =
+        "1/day—mass newt's luck, g. hop, deepmud, glow worm, oath, major hex, d. damp, ice to mud";
     let titles = [
         "Newt’s Luck, Mass",
         "Hop, Greater",
         "Deep Mud",
         "Glow Worms",
         "Oath/Errand",
+        "Hex, Major",
+        "Mud to Ice",
         "Detect Damp",
         "Dispel Damp",
     ];
@@ -239,12 +242,13 @@ fn a_name_links_to_a_spell_only_if_one_fits() {
             "deep mud",
             "glow worms",
             "oath errand",
+            "hex major",
             "d. damp",
-            "sulk"
+            "ice to mud"
         ])
     );
     let report = read.sandbox.json(0, "compendium crawl p.html --data data");
-    assert_eq!(report["unlinked"], json!(["d. damp", "sulk"]));
+    assert_eq!(report["unlinked"], json!(["d. damp", "ice to mud"]));
 }
 
 #[test]

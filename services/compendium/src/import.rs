@@ -67,7 +67,8 @@ fn records(text: &str) -> Result<Page, Problem> {
 fn add(value: Value, page: &mut Page) -> Result<(), String> {
     let Value::Object(fields) = value else { return Err("it is not an object".into()) };
     let mut record = Record { fields, unread: Vec::new() };
-    let name = record.text("name");
+    let name = record.text("name").replace(|it: char| it.is_whitespace() || it.is_control(), " ");
+    let name = name.trim().to_owned();
     names::check(&name)?;
     let is_spell = ["school", "level", "description"].iter().any(|key| record.has(key));
     if !is_spell && !record.has("spells") {

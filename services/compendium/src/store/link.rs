@@ -8,12 +8,11 @@ use crate::{
 };
 
 /// What two spellings have in common, the closest likeness first: all of it; all but the blanks
-/// (`deeperdarkness`) or a plural (`dancing light`); the words in any order (`major curse`).
-const FORMS: [fn(&str) -> String; 4] = [
+/// (`deeperdarkness`); all but a plural (`dancing light`).
+const FORMS: [fn(&str) -> String; 3] = [
     str::to_owned,
     |name| names::key(name).replace(' ', ""),
     |name| names::key(name).trim_end_matches('s').to_owned(),
-    names::words,
 ];
 
 pub(super) fn link(monsters: &mut [Monster], spells: &[Spell]) {
@@ -24,6 +23,12 @@ pub(super) fn link(monsters: &mut [Monster], spells: &[Spell]) {
     for spell in spells.iter().filter(|spell| !spell.title.contains(' ')) {
         for name in spell.title.split('/').filter(|name| *name != spell.title) {
             indexes[0].entry(name.to_lowercase()).or_insert(&spell.name);
+        }
+    }
+    // `major curse` is `curse major`. No other order will do: `flesh to stone` is not its reverse.
+    for spell in spells {
+        if let Some((start, last)) = spell.name.rsplit_once(' ') {
+            indexes[0].entry(format!("{last} {start}")).or_insert(&spell.name);
         }
     }
     let mut abbreviations = BTreeMap::new();
