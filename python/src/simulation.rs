@@ -93,7 +93,7 @@ impl Simulation {
         Ok(patience::detached(py, self.running.get(), |simulation| simulation.ask(Seat(seat)))?)
     }
 
-    fn to_move(&mut self) -> Vec<u32> {
+    fn seats_to_move(&mut self) -> Vec<u32> {
         self.running.get().seats_to_move().iter().map(|seat| seat.0).collect()
     }
 

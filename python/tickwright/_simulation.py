@@ -116,7 +116,7 @@ class Simulation:
     @property
     def to_move(self) -> list[int]:
         """The seats from which the next tick needs one input each."""
-        return self._native.to_move()
+        return self._native.seats_to_move()
 
     def step(self, *inputs: str) -> bool:
         """Runs a tick on these inputs or, with none, on the players'. False if the run was over."""
