@@ -163,7 +163,7 @@ pub(super) fn survey(
 ) {
     let Field { rules, ground: Ground { units, teams, standing, .. }, .. } = field.into_inner();
     let (identities, fighters) = only_table(fighters.contiguous_iter_inner()).unwrap_or_default();
-    let rearranges = tick.is_fresh() || tick.number() % TICKS_PER_ARRANGEMENT == 0;
+    let rearranges = tick.is_fresh() || tick.number().is_multiple_of(TICKS_PER_ARRANGEMENT);
     if tick.is_fresh() {
         units.iter_mut().for_each(|unit| unit.condition = Condition::Dead);
     }

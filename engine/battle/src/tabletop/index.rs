@@ -186,6 +186,7 @@ impl Index {
     /// Sorts new `members` into leaves. [`refit`](Self::refit) must follow.
     pub(super) fn arrange(&mut self, units: &mut [Unit]) {
         self.nodes.clear();
+        self.stale.clear();
         if self.members.len() <= SCANNED_MAX {
             return;
         }

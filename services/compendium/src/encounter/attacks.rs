@@ -227,8 +227,23 @@ fn range(attack: &Attack, stats: &StatBlock) -> Option<(u32, Option<u32>)> {
     if mentions(&attack.name, "rock") {
         return rock_range(stats).map(|feet| (feet, Some(THROWN_INCREMENTS)));
     }
-    let row = row(attack)?;
-    Some((row.increment?, row.thrown.then_some(THROWN_INCREMENTS)))
+    let by_the_rules =
+        row(attack).and_then(|row| Some((row.increment?, row.thrown.then_some(THROWN_INCREMENTS))));
+    by_the_rules.or_else(|| described_range(attack, stats))
+}
+
+/// From `a range of 180 feet` or `a range increment of 30 feet`, in the attack's own paragraph.
+fn described_range(attack: &Attack, stats: &StatBlock) -> Option<(u32, Option<u32>)> {
+    let mut paragraphs = stats.special_abilities.iter();
+    let paragraph =
+        paragraphs.find(|it| mentions(&attack.name, names::key(&it.name).trim_end_matches('s')))?;
+    let text = names::key(&paragraph.text);
+    let feet_after = |words: &str| {
+        let (number, rest) = text.split_once(words)?.1.split_once(' ')?;
+        number.parse().ok().filter(|&feet| feet > 0 && rest.starts_with('f'))
+    };
+    let whole = feet_after("range of ").map(|feet| (feet, Some(1)));
+    whole.or(feet_after("range increment of ").map(|feet| (feet, Some(THROWN_INCREMENTS))))
 }
 
 /// The number in `rock throwing (120 ft.)`.

@@ -50,7 +50,9 @@ pub(super) fn add(stats: &StatBlock, entry: &mut Entry) {
     }
     for weakness in &stats.weaknesses {
         let lower = weakness.to_lowercase();
-        let kinds = lower.strip_prefix("vulnerab").and_then(|rest| rest.split_once(" to "));
+        let kinds = lower
+            .strip_prefix("vulnerab")
+            .and_then(|rest| rest.split_once(" to ").or(rest.split_once(' ')));
         let kinds = kinds.and_then(|(_, kinds)| kinds.split(" and ").map(energy).collect());
         match kinds.or_else(|| energy(&lower).map(|kind| vec![kind])) {
             Some(kinds) => entry.vulnerable.extend::<Vec<_>>(kinds),
@@ -134,6 +136,7 @@ fn add_immunities(stats: &StatBlock, entry: &mut Entry) {
             (_, "critical hits") => entry.immune.push("critical"),
             (_, "death effects") => entry.immune.push("death"),
             (_, "magic") => entry.spell_resistance = Some(ABSOLUTE),
+            (_, key) if key.ends_with(" traits") => entry.ignore(format!("most {immunity}")),
             _ => unplayed.push(immunity.to_owned()),
         }
     }

@@ -77,22 +77,29 @@ pub(super) fn add_powers(stats: &StatBlock, entry: &mut Entry) {
     for ability in &stats.special_abilities {
         let name = ability.name.to_lowercase();
         let key = names::key(&name);
+        let is_printed_above = key == "flight" && entry.fly.is_some()
+            || !stats.spell_lists.is_empty() && matches!(&*key, "spells" | "spell like abilities");
         let mut elsewhere = (entry.ignored.iter())
             .chain(&stats.special_qualities)
             .chain(&stats.defensive_abilities)
             .chain(&stats.weaknesses);
         if played().any(|breath| names::key(&breath.name) == key) {
             entry.ignore(format!("all that {name} does besides damage"));
-        } else if !elsewhere.any(|listed| names::key(listed).starts_with(&key)) {
+        } else if !is_printed_above && !elsewhere.any(|listed| mentions_first(listed, &key)) {
             entry.ignore(name);
         }
     }
+}
+
+fn mentions_first(text: &str, key: &str) -> bool {
+    format!("{} ", names::key(text)).starts_with(&format!("{key} "))
 }
 
 pub(super) fn add_rest(stats: &StatBlock, entry: &mut Entry) {
     for quality in &stats.special_qualities {
         match &*names::key(quality) {
             "ferocity" => entry.ferocity = true,
+            "flight" if entry.fly.is_some() => {}
             _ => entry.ignore(quality),
         }
     }
@@ -107,6 +114,12 @@ pub(super) fn add_rest(stats: &StatBlock, entry: &mut Entry) {
     entry.ignore_all("feats:", feats.cloned());
     if stats.other.iter().any(|(label, _)| label == "Saves") {
         entry.ignore("save bonuses against some things only");
+    }
+    if entry.melee.is_none()
+        && entry.ranged.is_none()
+        && entry.skills.iter().all(|skill| skill.damage.is_none())
+    {
+        entry.ignored.insert(0, "every way that it has to do harm".into());
     }
     for (label, text) in &stats.unread {
         entry.ignore(format!("what could not be read under {label} ({text:.120})"));

@@ -78,7 +78,11 @@ impl Reader<'_, '_, '_> {
         let (word, words) = (plain(word), &mut self.vocabulary.0);
         if word.is_empty() || word.contains(',') {
             let help = "write one word or name each, and in `unless` join them with `and` and `or`";
-            self.checker.fault(path, format!("`{word}` is no kind or trait"), help.to_owned());
+            let message = match word.is_empty() {
+                true => "a kind or trait is missing".to_owned(),
+                false => format!("`{word}` is no kind or trait"),
+            };
+            self.checker.fault(path, message, help.to_owned());
         } else if words.len() < WORDS_MAX {
             let bit = Words(1 << words.len());
             words.entry(word).or_insert(bit);
