@@ -16,6 +16,7 @@ mod scenario;
 #[allow(unused, reason = "the baseline needs only a part")]
 #[path = "../../engine/battle/src/sites.rs"]
 mod sites;
+mod tabletop;
 
 use std::{cell::LazyCell, time::Duration};
 
@@ -202,5 +203,13 @@ fn idle_entities(criterion: &mut Criterion) {
     );
 }
 
-criterion_group!(benches, baseline_gives_the_same_odds, fight_1, army, scaling, idle_entities);
+criterion_group!(
+    benches,
+    baseline_gives_the_same_odds,
+    fight_1,
+    army,
+    tabletop::actions,
+    scaling,
+    idle_entities
+);
 criterion_main!(benches);

@@ -1,0 +1,137 @@
+//! Scenarios that name monsters from a compendium: here the sample, crawled.
+
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, assert_has, repository};
+
+fn with_sample() -> Sandbox {
+    let (sandbox, sample) = (Sandbox::new(), repository("services/compendium/sample"));
+    sandbox.run(0, &format!("compendium crawl {sample:?} --data data"));
+    sandbox
+}
+
+fn duel(first: &str, second: &str) -> String {
+    format!(
+        r#"Battle(rules: Tabletop, compendium: "data", seed: 1, teams: [
+            (name: "A", units: [(monster: "{first}", count: 1, at: (0, 0, 0))]),
+            (name: "B", units: [(monster: "{second}", count: 3, at: (60, 0, 0), step: (0, 5, 0))]),
+        ])"#
+    )
+}
+
+fn messages(checked: &Value, key: &str) -> String {
+    let problems = checked[key].as_array().unwrap().iter();
+    problems.map(|it| format!("{} {}\n", it["message"].as_str().unwrap(), it["help"])).collect()
+}
+
+#[test]
+fn stat_blocks_become_these_fighters() {
+    let sandbox = with_sample();
+    let names = ["drake-kiln", "dawn-herald", "adept-ember", "barrow-sentry", "cinder-moth-swarm"];
+    let files = names.map(|name| sandbox.text(&format!("data/compendium-fighters/{name}.ron")));
+    insta::assert_snapshot!(files.concat());
+}
+
+#[test]
+fn a_replay_holds_the_monsters_that_fight_and_no_others() {
+    let sandbox = with_sample();
+    sandbox.write("duel.ron", duel("kiln drake", "Troll, Peat"));
+    let log = sandbox.run(0, "run duel.ron --log --record duel.replay").out;
+    assert_has(&log, "uses breath weapon");
+    assert_has(&log, "regeneration stopped");
+    std::fs::remove_dir_all(sandbox.path("data")).unwrap();
+    sandbox.run(0, "verify duel.replay");
+    sandbox.run(1, "verify duel.replay --set 'monsters.kiln drake.hp=20'");
+    let replay = tickwright::Replay::open(sandbox.path("duel.replay")).unwrap();
+    assert_eq!(
+        Vec::from_iter(replay.header().source.files.keys()),
+        ["drake-kiln", "peat-troll"]
+            .map(|it| format!("data/compendium-fighters/{it}.ron"))
+            .each_ref()
+    );
+}
+
+#[test]
+fn an_earlier_replay_with_a_compendiums_monsters_verifies() {
+    Sandbox::new().run(0, &format!("verify {:?}", repository("tests/tabletop/version1.replay")));
+}
+
+#[test]
+fn check_lists_what_is_ignored() {
+    let sandbox = with_sample();
+    sandbox.write("duel.ron", duel("Kiln Drake", "Ash Wolf"));
+    let warnings = messages(&sandbox.json(0, "check duel.ron"), "warnings");
+    assert_has(&warnings, "Kiln Drake: glaze; reach of 10 ft with bite;");
+    assert_has(&warnings, "Ash Wolf: trip");
+    assert!(!warnings.contains("breath"), "{warnings}");
+    let warnings = messages(&sandbox.json(0, "check duel.ron --set rules=Graph"), "warnings");
+    assert_has(&warnings, "the graph rules ignore this of Kiln Drake: breath weapon;");
+    sandbox.run(1, "check duel.ron --strict");
+}
+
+#[test]
+fn overrides_and_the_scenarios_own_monsters_come_first() {
+    let sandbox = with_sample();
+    let own = r#"monsters: {"ash wolf": (hp: 7, armor: 1, speed: 0)}, teams:"#;
+    sandbox.write("duel.ron", duel("Kiln Drake", "Ash Wolf").replace("teams:", own));
+    let ran = sandbox.json(0, "run duel.ron --ticks 0 --set 'monsters.Kiln Drake.hp=300'");
+    assert_eq!([&ran["metrics"]["hp.A"], &ran["metrics"]["hp.B"]], [300, 21]);
+    let refusal = sandbox.run(2, "check duel.ron --set 'monsters.Kiln Drake.reach=0'").err;
+    assert_has(&refusal, "--set monsters.Kiln Drake.reach=0: `reach` must be at least 5");
+}
+
+#[test]
+fn a_name_that_cannot_fight_is_told_why() {
+    let sandbox = with_sample();
+    sandbox.write(
+        "monsters.json",
+        r#"[{"name": "mist hag", "spells": [], "url": "https://example.org/"}]"#,
+    );
+    sandbox.run(0, "compendium import monsters.json --data data");
+    sandbox.write("duel.ron", duel("Kiln Drak", "Mist Hag"));
+    let errors = messages(&sandbox.json(2, "check duel.ron"), "errors");
+    assert_has(&errors, "unknown monster `Kiln Drak` \"did you mean `Kiln Drake`?");
+    assert_has(&errors, "`mist hag` cannot fight: it has no stat block");
+    assert_has(
+        &sandbox.run(2, "check duel.ron --set compendium=nowhere").err,
+        "this is no compendium",
+    );
+
+    sandbox
+        .write("data/compendium-fighters/ash-wolf.ron", "// Edited\n(hp: 5,\n armor: 1, sped: 0)");
+    sandbox.write("duel.ron", duel("Kiln Drake", "Ash Wolf"));
+    assert_has(&sandbox.run(2, "check duel.ron").err, "ash-wolf.ron:3:12");
+}
+
+#[test]
+fn the_same_words_in_another_order_may_be_another_monster() {
+    let block = |name, hp| {
+        format!(
+            "<p class=stat-block-title>{name} CR 1</p><p class=stat-block-1><b>AC</b> 10, touch 10, \
+             flat-footed 10</p><p class=stat-block-1><b>hp</b> {hp} (1d8)</p>"
+        )
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("pages/a.html", block("Wolf Spider", 5) + &block("Spider Wolf", 7));
+    sandbox.run(0, "compendium crawl pages --data data");
+    sandbox.write("duel.ron", duel("wolf spider", "spider wolf"));
+    let ran = sandbox.json(0, "run duel.ron --ticks 0");
+    assert_eq!([&ran["metrics"]["hp.A"], &ran["metrics"]["hp.B"]], [5, 21]);
+}
+
+#[test]
+fn the_manuals_examples_run() {
+    let (sandbox, page) = (Sandbox::with_checkout(), repository("docs/tabletop.md"));
+    let page = std::fs::read_to_string(page).unwrap();
+    let blocks = |kind| page.split(kind).skip(1).map(|rest| rest.split_once("\n```").unwrap().0);
+    for (text, name) in blocks("```ron\n").zip(["lair.ron", "tonight.ron"]) {
+        sandbox.write(name, text);
+    }
+    let sample = repository("services/compendium/sample");
+    let lines = Vec::from_iter(blocks("```sh\n").flat_map(str::lines));
+    assert!(lines.len() >= 5);
+    for line in lines {
+        let line = line.strip_prefix("tickwright ").unwrap().replace("0..10000", "0..3");
+        sandbox.run(0, &line.replace("services/compendium/sample", &format!("{sample:?}")));
+    }
+}
