@@ -113,6 +113,7 @@ fn files_that_were_saved_again_read_the_same() {
         .records()
         .for_each(|row| out.write_record(row.unwrap().iter().rev()).unwrap());
     sandbox.write("semicolons", [&out.into_inner().unwrap()[..], b"  \n;;;\n"].concat());
+    sandbox.write("semicolons", sandbox.text("semicolons").replacen(";seed;", "; Seed;", 1));
     assert_eq!(sandbox.json(0, "merge semicolons"), sandbox.json(0, "merge rows.csv"));
 }
 

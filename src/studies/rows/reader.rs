@@ -57,7 +57,11 @@ fn delimiter_of(file: &mut File) -> io::Result<u8> {
 
 /// Where in a row of CSV each column is.
 fn places(heading: &csv::StringRecord, plan: &Plan) -> Result<Vec<(usize, Column)>, String> {
-    let place = |column: Column| match heading.iter().position(|name| name == column.name) {
+    let find = |wanted: &str| {
+        let alike = || heading.iter().position(|name| name.trim().eq_ignore_ascii_case(wanted));
+        heading.iter().position(|name| name == wanted).or_else(alike)
+    };
+    let place = |column: Column| match find(&column.name) {
         Some(place) => Ok((place, column)),
         None => Err(format!("the heading has no column `{}`", column.name)),
     };
