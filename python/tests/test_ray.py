@@ -27,7 +27,7 @@ import tickwright
 import tickwright.ray
 from tickwright import _native
 from tickwright.ray.__main__ import main
-from tickwright.ray._driver import private_home
+from tickwright.ray._home import living_in, new_home
 
 pytestmark = pytest.mark.skipif(not is_offline(), reason="Ray needs `unshare --net`")
 
@@ -60,11 +60,21 @@ def test_the_command_starts_a_ray_that_calls_nobody_and_leaves_nothing(tmp_path:
     flags = ["sweep", RIDERS, "--seeds=0..300", f"--vary={COUNT}=11,12"]
     home, before = tmp_path / "home", packets_without_a_route()
     home.mkdir()
+    homes = set(Path("/tmp").glob("tw-*"))
     ours = ray_command(*flags, "--out=ours.csv", "--address=local", "--cpus=1", HOME=str(home))
     assert (ours.returncode, ours.stdout) == (0, command(*flags, "--out=theirs.csv").stdout)
     assert Path("ours.csv").read_bytes() == Path("theirs.csv").read_bytes()
-    assert "600 runs" in ours.stderr
+    assert "600 runs" in ours.stderr and set(Path("/tmp").glob("tw-*")) <= homes
     assert (packets_without_a_route(), listeners(), os.listdir(home)) == (before, [], [])
+
+
+def test_a_local_ray_gets_the_home_that_keeps_it_quiet() -> None:
+    with mock.patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="1"), living_in(new_home()) as home:
+        config = Path("~/ray_bootstrap_config.yaml").expanduser()
+        assert (str(config.parent), config.read_text()) == (home, "provider: {type: local}\n")
+        switches = ("RAY_USAGE_STATS_ENABLED", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER")
+        assert [os.environ[name] for name in switches] == ["0", "0"]
+    assert not os.path.exists(home)
 
 
 def test_bad_input_is_refused_before_any_ray_starts() -> None:
@@ -88,7 +98,11 @@ def test_bad_input_is_refused_before_any_ray_starts() -> None:
 @pytest.fixture(scope="module")
 def cluster() -> Iterator[Any]:
     """A head that does no work, and two worker nodes. This process has joined it."""
-    with mock.patch.dict(os.environ), private_home() as home, pytest.MonkeyPatch.context() as patch:
+    with (
+        mock.patch.dict(os.environ),
+        living_in(new_home()) as home,
+        pytest.MonkeyPatch.context() as patch,
+    ):
         import ray
         from ray.cluster_utils import Cluster
 
@@ -227,3 +241,4 @@ def test_a_worker_killed_in_mid_sweep_changes_nothing(cluster: Any) -> None:
     assert sorted(node["Alive"] for node in ray.nodes()) == [False, True, True]
     assert (spread.hash, spread.json) == (local["hash"], local)
     assert Path("spread.csv").read_bytes() == Path("local.csv").read_bytes()
+    assert packets_without_a_route() == 0

@@ -26,10 +26,9 @@ class Cluster:
 
     def __init__(self, address: str | None = None, *, cpus: int | None = None) -> None:
         self._is_joined = address is None and "ray" in sys.modules and _has_joined()
-        address = address or os.environ.get("RAY_ADDRESS") or "local"
-        self._address = None if address == "local" else address
+        self._address = address or os.environ.get("RAY_ADDRESS") or "local"
         self._cpus = None if cpus is None else whole("cpus", cpus, 1, 1024)
-        if cpus is not None and (self._is_joined or self._address):
+        if cpus is not None and (self._is_joined or self._address != "local"):
             raise BadInput(
                 "`cpus` is only for a Ray that is started here: give the address `local`"
             )

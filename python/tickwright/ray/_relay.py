@@ -4,6 +4,8 @@ import contextlib
 import importlib.util
 import os
 import pickle
+import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -11,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from .._extras import missing
+from ._home import new_home
 from ._pool import Answer, ClusterError
 
 _PROGRAM = "import sys; del sys.path[0]; from tickwright.ray._driver import main; main()"
@@ -18,9 +21,9 @@ _STOP_SECONDS = 30
 
 
 class RelayedPool:
-    """Joins the Ray at `address`, or with `None` starts one."""
+    """Joins the Ray at `address`, or for `local` starts one."""
 
-    def __init__(self, address: str | None, cpus: int | None) -> None:
+    def __init__(self, address: str, cpus: int | None) -> None:
         if importlib.util.find_spec("ray") is None:
             raise missing("ray", "ray")
         # It must find what we found, but not a script of the user's that is named like a module.
@@ -40,8 +43,9 @@ class RelayedPool:
         )
         # Ctrl-C cannot cut a message in two on another thread.
         self._messenger = ThreadPoolExecutor(max_workers=1)
+        self._home = new_home() if address == "local" else None
         try:
-            self._call("start", address, cpus)
+            self._call("start", address, self._home, cpus)
         except BaseException:
             self._process.terminate()
             self.close()
@@ -57,6 +61,12 @@ class RelayedPool:
             self._process.kill()
             self._process.wait()
         self._messenger.shutdown()
+        # It has cleaned up itself, unless Ray ended it for the loss of the head.
+        if self._home is not None:
+            if sys.platform != "win32":
+                with contextlib.suppress(OSError):
+                    os.killpg(self._process.pid, signal.SIGKILL)
+            shutil.rmtree(self._home, ignore_errors=True)
 
     def cpus(self) -> int:
         return int(self._call("cpus"))
