@@ -1,5 +1,6 @@
 """Real Rays, which are only started where there is no network but loopback: see .ci/python."""
 
+import importlib
 import os
 import shutil
 import signal
@@ -222,6 +223,16 @@ def test_the_manual_shows_what_happens(cluster: Any, capfd: pytest.CaptureFixtur
     check_page("docs/ray.md", output_of)
 
 
+def crash(cluster: Any, node: Any) -> None:
+    """Kills a node while it is at work. `remove_node` alone gives its workers time to finish."""
+    psutil = importlib.import_module("psutil")  # Ray brings it.
+    raylet = psutil.Process(node.all_processes["raylet"][0].process.pid)
+    workers = raylet.children()
+    for process in (raylet, *workers):
+        process.kill()
+    cluster.remove_node(node, allow_graceful=False)
+
+
 # It comes last, as it leaves the cluster a node short.
 def test_a_worker_killed_in_mid_sweep_changes_nothing(cluster: Any) -> None:
     import ray
@@ -230,7 +241,7 @@ def test_a_worker_killed_in_mid_sweep_changes_nothing(cluster: Any) -> None:
 
     def kill_a_worker(done: int, total: int) -> None:
         if done > total // 10 and not killed_at:
-            cluster.remove_node(next(iter(cluster.worker_nodes)), allow_graceful=False)
+            crash(cluster, next(iter(cluster.worker_nodes)))
             killed_at.append(done)
 
     # Small pieces keep both nodes at work when the blow comes, however fast the build is.

@@ -34,6 +34,8 @@ def living_in(home: str) -> Iterator[str]:
         USERPROFILE=home,
         RAY_TMPDIR=home,
         RAY_USAGE_STATS_ENABLED="0",
+        # A head that `ray.init` did not start would still report that reports are off.
+        RAY_USAGE_STATS_REPORT_URL="",
         # This binds Ray to loopback, and the token keeps the machine's other users out.
         RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
         RAY_AUTH_MODE="token",
