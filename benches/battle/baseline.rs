@@ -58,7 +58,9 @@ pub struct Baseline {
 impl Baseline {
     pub fn new(scenario: &str) -> Self {
         let body = &scenario[scenario.find("Battle(").expect("a battle") + "Battle".len()..];
-        let body: Vec<&str> = body.lines().filter(|line| !line.contains("max_ticks")).collect();
+        // These two fields are the engine's, and `expect` comes last.
+        let lines = body.lines().take_while(|line| !line.contains("expect:") && *line != ")");
+        let body = Vec::from_iter(lines.filter(|line| !line.contains("max_ticks")).chain([")"]));
         let options = ron::Options::default()
             .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
         let file: BattleFile = options.from_str(&body.join("\n")).expect("a valid scenario");

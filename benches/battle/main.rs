@@ -205,10 +205,10 @@ fn idle_entities(criterion: &mut Criterion) {
 
 criterion_group!(
     benches,
+    tabletop::actions,
     baseline_gives_the_same_odds,
     fight_1,
     army,
-    tabletop::actions,
     scaling,
     idle_entities
 );

@@ -77,12 +77,7 @@ impl<'a> Round<'a> {
                     let Some(next) = self.next_target(id, target, search) else { return };
                     target = next;
                 }
-                self.ground.edit(target, |unit| {
-                    unit.attacks_taken += 1;
-                    if std::mem::replace(&mut unit.last_striker, striker) != striker {
-                        unit.room = unit.room.saturating_sub(1);
-                    }
-                });
+                self.ground.count_attack(target, Some(striker));
                 self.swing(
                     &mut action,
                     id,
@@ -110,7 +105,7 @@ impl<'a> Round<'a> {
                 let Some(next) = self.next_target(id, target, search) else { return };
                 target = next;
             }
-            self.ground.edit(target, |unit| unit.attacks_taken += 1);
+            self.ground.count_attack(target, None);
             let bonus = bonus - self.range_penalty(id, weapon, target);
             self.swing(&mut action, id, target, Swing { weapon, number, bonus });
         }

@@ -11,7 +11,7 @@ use super::{
     profile::{Profile, Words},
     state::{Change, Condition, Effect, Fighter, Score},
 };
-use crate::{monster::only_table, reach::Point};
+use crate::{Tactics, monster::only_table, reach::Point};
 
 pub(super) const INITIATIVE: Skill = Skill::new("initiative");
 const TIEBREAK_SIDES: u32 = 1000;
@@ -42,7 +42,7 @@ pub(super) struct Unit {
     pub(super) has_reacted: bool,
     /// How many more can strike it.
     pub(super) room: u16,
-    pub(super) last_striker: Id,
+    last_striker: Id,
     pub(super) attacks_taken: u32,
 }
 
@@ -110,6 +110,10 @@ pub(super) struct Ground {
     pub(super) dealt: Vec<i64>,
     /// Those whom a skill is about to touch.
     pub(super) caught: Vec<u32>,
+    /// Whether any search of this battle goes by hp, and by attacks taken. If none does, the trees
+    /// need not hear of those.
+    ranks_by_hp: bool,
+    ranks_by_attacks: bool,
 }
 
 impl Field {
@@ -121,6 +125,12 @@ impl Field {
             standing: vec![0; teams],
             dealt: vec![0; teams],
             caught: Vec::new(),
+            ranks_by_hp: rules.profiles.iter().any(|profile| !profile.heals.is_empty())
+                || rules
+                    .tactics
+                    .iter()
+                    .any(|it| matches!(it, Tactics::Weakest | Tactics::Strongest)),
+            ranks_by_attacks: rules.tactics.contains(&Tactics::Spread),
         };
         Self { rules, ground, order: Vec::new() }
     }
@@ -263,12 +273,26 @@ impl Ground {
         }
     }
 
-    /// The one way to change what a search goes by.
     #[inline(always)]
-    pub(super) fn edit(&mut self, id: usize, change: impl FnOnce(&mut Unit)) {
+    pub(super) fn put(&mut self, id: usize, at: Point) {
         let unit = &mut self.units[id];
-        change(unit);
+        unit.at = at;
         self.teams[unit.team as usize].touch(unit);
+    }
+
+    /// Counts an attack on a creature. A `striker` takes up room around it, once in its turn.
+    #[inline(always)]
+    pub(super) fn count_attack(&mut self, id: usize, striker: Option<Id>) {
+        let unit = &mut self.units[id];
+        unit.attacks_taken += 1;
+        let mut is_news = self.ranks_by_attacks;
+        if let Some(striker) = striker.filter(|&striker| striker != unit.last_striker) {
+            (unit.last_striker, unit.room) = (striker, unit.room.saturating_sub(1));
+            is_news |= unit.room == 0;
+        }
+        if is_news {
+            self.teams[unit.team as usize].touch(unit);
+        }
     }
 
     /// Sets a creature's hp, and with them whether it stands, lies or is dead. One that stays down
@@ -282,7 +306,7 @@ impl Ground {
         if_down: Condition,
     ) -> Effect {
         let unit = &mut self.units[id];
-        let was_standing = unit.is_standing();
+        let (was_standing, before) = (unit.is_standing(), unit.condition);
         let cannot_die = profile.regeneration.is_some() && !unit.is_suppressed;
         unit.set_hp(hp);
         unit.condition = match hp {
@@ -293,7 +317,9 @@ impl Ground {
         };
         let standing = &mut self.standing[unit.team as usize];
         *standing = *standing + u32::from(unit.is_standing()) - u32::from(was_standing);
-        self.teams[unit.team as usize].touch(unit);
+        if self.ranks_by_hp || unit.condition != before {
+            self.teams[unit.team as usize].touch(unit);
+        }
         let Unit { hp, condition, is_suppressed: suppressed, .. } = *unit;
         unit.effect(Change::Health { hp, condition, suppressed })
     }

@@ -220,7 +220,8 @@ impl Index {
 
     #[inline]
     fn leaf(&self, leaf: usize) -> &[u32] {
-        self.members.chunks(LEAF_SIZE).nth(leaf).unwrap_or_default()
+        let rest = self.members.get(leaf * LEAF_SIZE..).unwrap_or_default();
+        &rest[..rest.len().min(LEAF_SIZE)]
     }
 
     #[inline]

@@ -25,6 +25,25 @@ struct Shot<'a> {
     target: usize,
 }
 
+/// What a blast may do to a creature: three chances in 20, and the mean damage without and with a save.
+#[derive(Clone, Copy)]
+struct Prospect {
+    hits: i64,
+    overcomes: i64,
+    saves: i64,
+    full: i64,
+    saved: i64,
+}
+
+impl Prospect {
+    /// The mean damage to one with these hp, in twentieths of an hp.
+    #[inline]
+    fn worth(self, hp: i64) -> i64 {
+        let [full, saved] = [self.full.min(hp.max(1)), self.saved.min(hp.max(1))];
+        ((20 - self.saves) * full + self.saves * saved) * self.hits / 20 * self.overcomes / 20
+    }
+}
+
 impl<'a> Round<'a> {
     fn has_uses(&self, id: usize, power: &Power) -> bool {
         let uses = &self.fighters[self.ground.units[id].row as usize].uses;
@@ -141,19 +160,7 @@ impl<'a> Round<'a> {
             let Some(shot) = self.aim(actor, blast) else { continue };
             let to_beat = to_beat.get_or_insert_with(|| self.worth_of_weapons(actor));
             self.catch_victims(actor.id, shot);
-            let team = self.ground.units[actor.id].team;
-            let worths = self.ground.caught.iter().map(|&victim| {
-                let (unit, worth) = (
-                    &self.ground.units[victim as usize],
-                    self.worth_of_blast(blast, victim as usize),
-                );
-                if unit.team == team {
-                    -FRIEND_WEIGHT * worth
-                } else {
-                    worth * i64::from(unit.is_standing())
-                }
-            });
-            let worth = worths.sum();
+            let worth = self.worth_of_catch(blast, self.ground.units[actor.id].team);
             if worth > *to_beat {
                 (best, *to_beat) = (Some(shot), worth);
             }
@@ -222,7 +229,7 @@ impl<'a> Round<'a> {
     ) {
         let (defender, nothing) =
             (self.profile(victim), self.ground.units[victim].effect(Change::Nothing));
-        self.ground.edit(victim, |unit| unit.attacks_taken += 1);
+        self.ground.count_attack(victim, None);
         action.aim_at(Id::new(victim as u32)).note(&blast.power.name, rolled);
         if let Some(bonus) = blast.touch {
             let armor = self.armor(victim, true);
@@ -252,25 +259,42 @@ impl<'a> Round<'a> {
         self.wound(action, id, victim, damage);
     }
 
-    /// The mean damage to one victim, in twentieths of an hp.
-    fn worth_of_blast(&self, blast: &Blast, victim: usize) -> i64 {
-        let (defender, hp) = (self.profile(victim), self.ground.units[victim].hp.max(1));
-        let (full, taken) =
-            (mean(blast.harm.damage), |rolled| defender.soak(rolled, blast.harm.kinds).0.min(hp));
-        let mut worth = blast.save.map_or(20 * taken(full), |save| {
-            let saves = chances(defender.saves[save.kind as usize], save.dc);
-            (20 - saves) * taken(full) + saves * taken(defender.after_save(save, full))
-        });
-        if let Some(bonus) = blast.touch {
-            worth = worth * chances(bonus, self.armor(victim, true)) / 20;
-        }
-        if let Some(level) = blast.caster_level {
-            worth = worth * (21 + level - defender.spell_resistance).clamp(0, 20) / 20;
+    /// The mean damage to the enemies of `team` that are caught, less that to its friends.
+    fn worth_of_catch(&self, blast: &Blast, team: u32) -> i64 {
+        let (mut worth, mut last) = (0, None);
+        for &victim in &self.ground.caught {
+            let unit = &self.ground.units[victim as usize];
+            let weight = if unit.team == team { -FRIEND_WEIGHT } else { unit.is_standing().into() };
+            // A crowd is mostly of one kind, and a blast with a touch attack has one victim.
+            let prospect = match last {
+                _ if weight == 0 => continue,
+                Some((species, prospect)) if species == unit.species => prospect,
+                _ => self.prospect(blast, victim as usize),
+            };
+            last = Some((unit.species, prospect));
+            worth += weight * prospect.worth(unit.hp);
         }
         worth
     }
 
-    /// Like [`worth_of_blast`](Self::worth_of_blast), for the attacks on the nearest enemy that the
+    fn prospect(&self, blast: &Blast, victim: usize) -> Prospect {
+        let (defender, full) = (self.profile(victim), mean(blast.harm.damage));
+        let taken = |rolled| defender.soak(rolled, blast.harm.kinds).0;
+        let overcomes = |level: i64| (21 + level - defender.spell_resistance).clamp(0, 20);
+        let (saves, saved) = blast.save.map_or((0, 0), |save| {
+            let saves = chances(defender.saves[save.kind as usize], save.dc);
+            (saves, taken(defender.after_save(save, full)))
+        });
+        Prospect {
+            hits: blast.touch.map_or(20, |bonus| chances(bonus, self.armor(victim, true))),
+            overcomes: blast.caster_level.map_or(20, overcomes),
+            saves,
+            full: taken(full),
+            saved,
+        }
+    }
+
+    /// Like [`Prospect::worth`], for the attacks on the nearest enemy that the
     /// actor could make instead.
     fn worth_of_weapons(&self, Actor { id, profile, nearest }: Actor) -> i64 {
         let (from, to) = (self.at(id), self.at(nearest));
@@ -306,7 +330,7 @@ impl<'a> Round<'a> {
             self.has_uses(id, &blast.power)
                 && blast.power.range >= rise
                 && self.profile(nearest).traits.holds(blast.harm.only)
-                && self.worth_of_blast(blast, nearest) > 0
+                && self.prospect(blast, nearest).worth(self.ground.units[nearest].hp) > 0
         });
         awaited.map(|blast| blast.power.range).max()
     }

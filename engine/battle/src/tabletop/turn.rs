@@ -360,6 +360,7 @@ impl<'a> Round<'a> {
             action.note("x", to[0].into()).note("y", to[1].into()).note("z", to[2].into());
         }
         action.emit(unit.effect(Change::Place { at: to, charging }));
-        self.ground.edit(id, |unit| (unit.at, unit.is_charging) = (to, charging));
+        self.ground.units[id].is_charging = charging;
+        self.ground.put(id, to);
     }
 }
