@@ -28,7 +28,7 @@ fn messages(checked: &Value, key: &str) -> String {
 fn stat_blocks_become_these_fighters() {
     let sandbox = with_sample();
     let names = ["drake-kiln", "dawn-herald", "adept-ember", "barrow-sentry", "cinder-moth-swarm"];
-    let files = names.map(|name| sandbox.text(&format!("data/compendium-fighters/{name}.ron")));
+    let files = names.map(|name| sandbox.text(&format!("data/compendium-fighters/{name}.monster")));
     insta::assert_snapshot!(files.concat());
 }
 
@@ -39,6 +39,8 @@ fn a_replay_holds_the_monsters_that_fight_and_no_others() {
     let log = sandbox.run(0, "run duel.ron --log --record duel.replay").out;
     assert_has(&log, "uses breath weapon");
     assert_has(&log, "regeneration stopped");
+    assert_has(&sandbox.run(0, "test duel.ron").out, "1 passed");
+    assert_has(&sandbox.run(2, "test data").err, "no ");
     std::fs::remove_dir_all(sandbox.path("data")).unwrap();
     sandbox.run(0, "verify duel.replay");
     sandbox.run(1, "verify duel.replay --set 'monsters.kiln drake.hp=20'");
@@ -46,7 +48,7 @@ fn a_replay_holds_the_monsters_that_fight_and_no_others() {
     assert_eq!(
         Vec::from_iter(replay.header().source.files.keys()),
         ["drake-kiln", "peat-troll"]
-            .map(|it| format!("data/compendium-fighters/{it}.ron"))
+            .map(|it| format!("data/compendium-fighters/{it}.monster"))
             .each_ref()
     );
 }
@@ -97,10 +99,12 @@ fn a_name_that_cannot_fight_is_told_why() {
         "this is no compendium",
     );
 
-    sandbox
-        .write("data/compendium-fighters/ash-wolf.ron", "// Edited\n(hp: 5,\n armor: 1, sped: 0)");
+    sandbox.write(
+        "data/compendium-fighters/ash-wolf.monster",
+        "// Edited\n(hp: 5,\n armor: 1, sped: 0)",
+    );
     sandbox.write("duel.ron", duel("Kiln Drake", "Ash Wolf"));
-    assert_has(&sandbox.run(2, "check duel.ron").err, "ash-wolf.ron:3:12");
+    assert_has(&sandbox.run(2, "check duel.ron").err, "ash-wolf.monster:3:12");
 }
 
 #[test]
@@ -120,6 +124,22 @@ fn the_same_words_in_another_order_may_be_another_monster() {
 }
 
 #[test]
+fn a_page_with_absurd_numbers_is_stored_and_refused_only_in_a_fight() {
+    let lines = [
+        "<b>AC</b> 10, touch 10, flat-footed 10",
+        "<b>hp</b> 9 (1d8)",
+        "<b>Melee</b> 4000000000 claws +1 (4000000000d4000000000)",
+        "<b>Special Attacks</b> breath weapon (30-ft. cone, 4000000000d4000000000 fire, DC 12)",
+    ];
+    let page = lines.map(|line| format!("<p class=stat-block-1>{line}</p>")).concat();
+    let sandbox = Sandbox::new();
+    sandbox.write("pages/a.html", format!("<p class=stat-block-title>Titan CR 1</p>{page}"));
+    sandbox.run(0, "compendium crawl pages --data data");
+    sandbox.write("duel.ron", duel("Titan", "Titan"));
+    assert_has(&sandbox.run(2, "check duel.ron").err, "titan.monster:");
+}
+
+#[test]
 fn the_manuals_examples_run() {
     let (sandbox, page) = (Sandbox::with_checkout(), repository("docs/tabletop.md"));
     let page = std::fs::read_to_string(page).unwrap();
@@ -131,7 +151,7 @@ fn the_manuals_examples_run() {
     let lines = Vec::from_iter(blocks("```sh\n").flat_map(str::lines));
     assert!(lines.len() >= 5);
     for line in lines {
-        let line = line.strip_prefix("tickwright ").unwrap().replace("0..10000", "0..3");
+        let line = line.strip_prefix("tickwright ").unwrap().replace("0..2000", "0..3");
         sandbox.run(0, &line.replace("services/compendium/sample", &format!("{sample:?}")));
     }
 }

@@ -22,14 +22,15 @@ const STEM_BYTES_MAX: usize = 200;
 
 /// Where a compendium's folder may keep the monster of this name, as an entry of a scenario's
 /// `monsters`: under its words as they come, or else sorted, so that `Badger, Dire` is `Dire Badger`.
+/// It is RON, but `test` would take a `.ron` file for a scenario.
 pub fn files(name: &str) -> [String; 2] {
     let file = |words: &[&str]| {
         let stem = words.join("-");
         if stem.len() <= STEM_BYTES_MAX {
-            return format!("{FOLDER}/{stem}.ron");
+            return format!("{FOLDER}/{stem}.monster");
         }
         let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        format!("{FOLDER}/{:016x}.ron", stem.bytes().fold(0, mix))
+        format!("{FOLDER}/{:016x}.monster", stem.bytes().fold(0, mix))
     };
     let name = name.to_lowercase();
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());

@@ -65,7 +65,7 @@ impl Amount {
 }
 
 fn mean(dice: Dice) -> i64 {
-    i64::from(dice.count) * (i64::from(dice.sides) + 1) / 2 + i64::from(dice.bonus)
+    i64::from(dice.count).saturating_mul(i64::from(dice.sides) + 1) / 2 + i64::from(dice.bonus)
 }
 
 /// Whether it takes hit points, in an area that is known.
