@@ -70,6 +70,12 @@ fn the_bestiary() {
     assert_eq!(count(&|stats| stats["speeds"]["land"].is_null()), 99);
     assert_eq!(count(&|stats| stats["speeds"]["fly"].is_number()), 528);
 
+    let lines = monsters.iter().flat_map(|it| [&it["stats"]["melee"], &it["stats"]["ranged"]]);
+    for attack in lines.filter_map(Value::as_array).flatten() {
+        let name = attack["name"].as_str().unwrap();
+        assert!(!name.starts_with("or") || name.starts_with("orc "), "{name}");
+    }
+
     let table = fs::read_to_string(corpus("statblocks.tsv").unwrap()).unwrap();
     assert_eq!(table.lines().count(), 151);
     let cell = |value: &Value| value.to_string().replace(['"', '[', ']'], "").replace("null", "");

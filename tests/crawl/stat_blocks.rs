@@ -273,3 +273,17 @@ fn what_cannot_be_read_is_reported_kept_as_text_and_not_made_up() {
         ]
     );
 }
+
+#[test]
+fn a_joining_word_may_be_run_together_with_the_next_attack() {
+    let second = |name, count, alternative| json!({"melee": [{}, {"name": name, "count": count, "alternative": alternative}]});
+    check_sound(&[
+        (&["<b>Melee</b> club +2 (1d6) or2 claws +2 (1d4)"], second("claws", 2, 1)),
+        (&["<b>Melee</b> club +2 (1d6), and2 claws +2 (1d4)"], second("claws", 2, 0)),
+        (&["<b>Melee</b> club +2 (1d6) orspear* +2 (1d8)"], second("spear", 1, 1)),
+        (&["<b>Melee</b> club +2 (1d6) andbite +2 (1d8)"], second("bite", 1, 0)),
+        (&["<b>Melee</b> club +2 (1d6) ororc axe +2 (1d8)"], second("orc axe", 1, 1)),
+        (&["<b>Melee</b> club +2 (1d6) orc double axe +2 (1d8)"], second("orc double axe", 1, 0)),
+        (&["<b>Melee</b> club +2 (1d6) or orrery +2 (1d8)"], second("orrery", 1, 1)),
+    ]);
+}

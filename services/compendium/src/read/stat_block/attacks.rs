@@ -40,6 +40,48 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
     tokens
 }
 
+/// Words that only look like `or` and another.
+const OR_WORDS: [&str; 16] = [
+    "oracle",
+    "oral",
+    "orange",
+    "orb",
+    "orc",
+    "orchid",
+    "orcish",
+    "ordinary",
+    "ore",
+    "oread",
+    "organ",
+    "organic",
+    "orichalcum",
+    "ornamental",
+    "ornate",
+    "orphan",
+];
+
+/// Parts `or2 claws` and `orspear`. Before a letter, only where a joining word is due: right after
+/// the damage of another attack.
+fn unglued(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
+    let mut parted = Vec::new();
+    for token in tokens {
+        let is_due = matches!(parted.last(), Some(Brackets(_)));
+        let halves = ["or", "and", "plus"].into_iter().find_map(|joint| {
+            let Word(word) = token else { return None };
+            let rest = word.strip_prefix(joint)?;
+            let stem = word.split(['-', '\'']).next()?.trim_end_matches('s');
+            let is_glued = rest.starts_with(char::is_numeric)
+                || (is_due && rest.starts_with(char::is_alphabetic) && !OR_WORDS.contains(&stem));
+            is_glued.then_some([Word(joint), Word(rest)])
+        });
+        match halves {
+            Some(halves) => parted.extend(halves),
+            None => parted.push(token),
+        }
+    }
+    parted
+}
+
 /// Reads `+35/+30/+25`.
 fn bonuses(word: &str) -> Option<Vec<i32>> {
     word.starts_with(['+', '-']).then_some(())?;
@@ -52,7 +94,7 @@ fn is_manner(word: &str) -> bool {
 
 pub(super) fn read(text: &str, unread: &mut Unread) -> Vec<Attack> {
     let text = text.replace("/ ", "/").replace("+ ", "+");
-    let tokens = tokens(&text);
+    let tokens = unglued(tokens(&text));
     let (mut attacks, mut alternative, mut rest) = (Vec::<Attack>::new(), 0, &tokens[..]);
     while let [first, others @ ..] = rest {
         match first {
@@ -101,7 +143,8 @@ fn one(rest: &mut &[Token]) -> (Attack, bool) {
         (is_sound, *rest) = (false, &rest[1..]);
     }
     take_name(rest, &mut attack);
-    attack.name = written(&start[..start.len() - rest.len()]);
+    // A star points to a footnote.
+    attack.name = written(&start[..start.len() - rest.len()]).replace('*', "");
     if let [Word(word), others @ ..] = rest
         && let Some(bonuses) = bonuses(word)
     {
