@@ -167,6 +167,26 @@ fn an_endless_run_of_pages_with_nothing_new_is_given_up() {
 }
 
 #[test]
+fn an_index_is_followed_for_as_long_as_its_pages_lead_to_records() {
+    let site = Site::new(|path, _| match path[1..].split_once('/') {
+        Some(("index", page)) if page != "45" => {
+            let next = page.parse::<u32>().unwrap() + 1;
+            html(links(&[&next.to_string(), &format!("/shelf/{page}")]))
+        }
+        Some(("shelf", page)) => html(links(&[&format!("/beast/{page}")])),
+        Some(("beast", page)) => html(block(&format!("Newt {page}"), &[])),
+        _ if path == "/" => html(links(&["index/0"])),
+        _ => html("<p>The end."),
+    });
+    let sandbox = sandbox();
+    // A resumed crawl has to know what led where, too.
+    sandbox.run(0, &site.crawl("--max-pages 55"));
+    let report = sandbox.json(0, &site.crawl(""));
+    assert_eq!(report["monsters"], 45);
+    assert_eq!(site.remarks(&report), [""; 0]);
+}
+
+#[test]
 fn what_is_no_address_and_no_folder_is_refused() {
     let sandbox = sandbox();
     for (source, cause) in [

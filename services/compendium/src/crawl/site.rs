@@ -1,7 +1,7 @@
 //! Follows the links of one site, nearest pages first.
 
 use std::{
-    collections::{HashMap, HashSet, VecDeque},
+    collections::{HashSet, VecDeque},
     path::Path,
     time::Duration,
 };
@@ -15,6 +15,7 @@ use super::{
     journal::{Entry, Journal},
     robots::Robots,
     sort,
+    trail::{BARREN_PAGES_MAX, Trail},
 };
 use crate::{
     names,
@@ -26,8 +27,6 @@ const REDIRECTS_MAX: usize = 10;
 const ADDRESS_BYTES_MAX: usize = 2000;
 /// How many addresses are remembered, read or not.
 const ADDRESSES_MAX: usize = 1_000_000;
-/// Links are followed through this many pages in a row that hold nothing new. A calendar has no end.
-const BARREN_PAGES_MAX: u32 = 20;
 /// RFC 9309 asks that at least 500 KiB be read.
 const ROBOTS_BYTES_MAX: usize = 512 << 10;
 const NOT_PAGES: [&str; 14] = [
@@ -58,11 +57,8 @@ struct Crawler<'a> {
     fetcher: Fetcher,
     robots: Robots,
     progress: Progress,
-    /// Every address that is or was in the queue, with how many barren pages in a row led to it.
-    known: HashMap<String, u32>,
+    trail: Trail,
     visited: HashSet<String>,
-    /// Of all spells and monsters so far.
-    names: HashSet<String>,
 }
 
 pub(crate) fn crawl(plan: &Plan, folder: &Path) -> Result<Crawled> {
@@ -112,8 +108,7 @@ impl<'a> Crawler<'a> {
             fetcher: Fetcher::new(interval, plan.retries, plan.timeout, is_local),
             robots: Robots::default(),
             progress: Progress::new(),
-            known: HashMap::from([(plan.start.to_string(), 0)]),
-            names: HashSet::new(),
+            trail: Trail::new(plan.start.to_string()),
             visited: HashSet::new(),
         }
     }
@@ -190,9 +185,9 @@ impl<'a> Crawler<'a> {
                 Answer::Page { bytes, charset } => {
                     let (page, links) = read::page(&bytes, charset.as_deref(), Some(&url));
                     (entry.page, entry.found) = (Some(page), self.new_among(&url, &links));
-                    if !entry.found.is_empty() && self.barren_run(&entry) >= BARREN_PAGES_MAX {
+                    if !entry.found.is_empty() && self.trail.is_barren(&entry) {
                         let why = format!(
-                            "its links were not followed: {BARREN_PAGES_MAX} pages in a row held nothing new"
+                            "its links were not followed: {BARREN_PAGES_MAX} pages in a row led to nothing new"
                         );
                         entry
                             .page
@@ -235,25 +230,17 @@ impl<'a> Crawler<'a> {
         Ok((Entry { page: Some(Page::skipped(why)), ..entry }, is_settled))
     }
 
-    /// How many pages in a row, ending with this one, held no new name.
-    fn barren_run(&self, entry: &Entry) -> u32 {
-        if entry.page.iter().flat_map(Page::names).any(|name| !self.names.contains(name)) {
-            return 0;
-        }
-        1 + entry.chain.first().and_then(|address| self.known.get(address)).unwrap_or(&0)
-    }
-
     fn new_among(&self, url: &Url, links: &Links) -> Vec<String> {
         let base = links.base.as_ref().and_then(|base| url.join(base).ok());
         let mut found = Vec::new();
         for target in &links.targets {
             let Some(url) = self.on_site(base.as_ref().unwrap_or(url), target) else { continue };
-            if !self.known.contains_key(url.as_str()) && self.is_within(&url) && may_be_page(&url) {
+            if !self.trail.knows(url.as_str()) && self.is_within(&url) && may_be_page(&url) {
                 found.push(url.into());
             }
         }
         let mut found = names::each_once(found);
-        found.truncate(ADDRESSES_MAX.saturating_sub(self.known.len()));
+        found.truncate(ADDRESSES_MAX.saturating_sub(self.trail.addresses()));
         found
     }
 
@@ -263,11 +250,9 @@ impl<'a> Crawler<'a> {
         queue: &mut VecDeque<String>,
         pages: &mut Vec<(String, Page)>,
     ) {
-        let barren_run = self.barren_run(&entry);
-        self.names.extend(entry.page.iter().flat_map(Page::names).cloned());
+        self.trail.add(&entry);
         pages.extend(entry.chain.first().cloned().zip(entry.page));
         self.visited.extend(entry.chain);
-        self.known.extend(entry.found.iter().map(|address| (address.clone(), barren_run)));
         queue.extend(entry.found);
     }
 }
