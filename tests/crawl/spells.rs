@@ -86,3 +86,17 @@ fn a_spell_without_a_title_is_reported() {
     let read = Read::page(spell("Mire", "Mud.") + "<p>" + LINES[0] + "</p>");
     assert!(read.remarks[0].starts_with("skipped: p.html: no title was found for the block with"));
 }
+
+#[test]
+fn a_piece_of_a_level_that_is_no_class_and_digit_is_reported() {
+    let level = "wizard three, druid 2, 4, cleric/oracle 1";
+    let read = Read::page(spell("Mire", "Mud.").replace("druid 2", level));
+    let wanted = |page| {
+        ["wizard three", "4"].map(|it| format!("unread: {page}: Mire: Level: cannot read `{it}`"))
+    };
+    assert_eq!(read.remarks, wanted("p.html"));
+    let record = json!({"name": "Mire", "School": "evocation", "Level": level});
+    read.sandbox.write("s.json", record.to_string());
+    let report = read.sandbox.json(0, "compendium import s.json --data data");
+    assert_eq!(remarks(&report), wanted("s.json"));
+}

@@ -287,3 +287,32 @@ fn a_joining_word_may_be_run_together_with_the_next_attack() {
         (&["<b>Melee</b> club +2 (1d6) or orrery +2 (1d8)"], second("orrery", 1, 1)),
     ]);
 }
+
+#[test]
+fn other_units_and_unknown_labels_are_reported() {
+    let remarks = check(&[
+        (&["<b>Speed</b> 12 m"], json!({"speeds": {"land": null}})),
+        (&["<b>Speed</b> 30, fly 8 squares"], json!({"speeds": {"land": 30, "fly": null}})),
+        (&["<b>Space</b> 1,5 m; <b>Reach</b> 3 m"], json!({"space": null, "reach": null})),
+        (&["<b>Attack</b> bite +4 melee"], json!({"unread": [["Attack", "bite +4 melee"]]})),
+        (&["<b>Mele</b> swarm (1d6)"], json!({"melee": []})),
+        (&["Mele swarm (1d6)"], json!({"melee": []})),
+        (&["bite +4 (1d6)"], json!({"melee": []})),
+        (&["<b>Imune</b> fire"], json!({"immunities": []})),
+        (&["<b>Domains</b> Fire"], json!({"other": [["Domains", "Fire"]]})),
+    ]);
+    assert_eq!(
+        remarks,
+        [
+            "unread: p.html: N10: Speed: cannot read `12 m`",
+            "unread: p.html: N11: Speed: cannot read `fly 8 squares`",
+            "unread: p.html: N12: Space: cannot read `1,5 m`",
+            "unread: p.html: N12: Reach: cannot read `3 m`",
+            "unread: p.html: N13: Attack: cannot read `bite +4 melee`",
+            "unread: p.html: N14: Mele: cannot read `swarm (1d6)`",
+            "unread: p.html: N15: Note: cannot read `Mele swarm (1d6)`",
+            "unread: p.html: N16: Note: cannot read `bite +4 (1d6)`",
+            "unread: p.html: N17: Imune: cannot read `fire`",
+        ]
+    );
+}

@@ -10,6 +10,7 @@ use crate::{
     names,
     read::{self, Page},
     report::{Remark, Trouble, excerpt},
+    search::unread_levels,
     store,
 };
 
@@ -111,6 +112,9 @@ fn spell(name: &str, record: &mut Record) -> Spell {
         {
             record.unread.push((key.into(), "the record gives none".into()));
         }
+    }
+    for piece in unread_levels(&spell.level) {
+        record.unread.push(("Level".into(), format!("cannot read `{}`", excerpt(piece))));
     }
     for printed in record.list("components") {
         match Spell::component(&printed) {

@@ -9,6 +9,7 @@ use crate::{
     model::Spell,
     names,
     report::{Remark, Trouble, excerpt},
+    search::unread_levels,
 };
 
 const LABELS: Labels = Labels {
@@ -98,6 +99,9 @@ pub(super) fn read(block: &[Line], remarks: &mut Vec<Remark>) -> Option<Spell> {
         if text.is_empty() {
             problems.push((label, "the page gives none".to_owned()));
         }
+    }
+    for piece in unread_levels(&spell.level) {
+        problems.push(("Level", format!("cannot read `{}`", excerpt(piece))));
     }
     remarks.extend(problems.into_iter().map(|(label, message)| {
         Remark::new(Trouble::Unread, message).about(&spell.title).in_field(label)

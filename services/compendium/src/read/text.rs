@@ -138,7 +138,8 @@ pub(super) fn leading_dice(text: &str) -> Option<(Dice, &str)> {
     (count > 0 && sides > 0).then_some((Dice { count, sides, bonus }, rest.trim()))
 }
 
-/// The length that the text opens with, rounded down, and what follows its unit if it has one.
+/// The length that the text opens with, rounded down, and what follows it. The unit may be missing,
+/// but none if another word stands in its place, as in `12 m`.
 pub(super) fn leading_feet(text: &str) -> Option<(u32, &str)> {
     let (mut feet, mut rest) = leading_grouped(text)?;
     if let Some(after) = rest.strip_prefix("/2") {
@@ -149,5 +150,10 @@ pub(super) fn leading_feet(text: &str) -> Option<(u32, &str)> {
     rest = rest.trim_start_matches([' ', '-']);
     let unit =
         ["feet", "foot", "ft.", "ft"].iter().find_map(|unit| strip_prefix_any_case(rest, unit));
-    Some((feet, unit.unwrap_or(rest).trim_start_matches([' ', '-'])))
+    let sequels = [
+        "(", ";", ", ", "'", "with ", "w/", "in armor", "long ", "cone", "line", "radius", "burst",
+        "spread",
+    ];
+    let is_bare = matches!(rest, "" | ".") || sequels.iter().any(|word| rest.starts_with(word));
+    Some((feet, unit.or(is_bare.then_some(rest))?.trim_start_matches([' ', '-'])))
 }

@@ -33,6 +33,7 @@ pub(crate) use self::{
     answer::{Offer, Results},
     index::INDEX,
     request::parse_json,
+    text::unread_levels,
 };
 use crate::{model::Compendium, store::Store};
 

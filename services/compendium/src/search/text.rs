@@ -84,6 +84,11 @@ pub(super) fn class_levels(line: &str) -> Vec<(String, u8)> {
     line.to_lowercase().split(',').filter_map(piece).flatten().collect()
 }
 
+/// The pieces of a `Level` line that [`class_levels`] drops, so that no filter finds them.
+pub(crate) fn unread_levels(line: &str) -> impl Iterator<Item = &str> {
+    line.split(',').map(str::trim).filter(|text| !text.is_empty() && piece(text).is_none())
+}
+
 /// In `sorcerer/wizard 2`, a class without a digit has that of the next.
 fn piece(piece: &str) -> Option<Vec<(String, u8)>> {
     let mut level = None;

@@ -115,6 +115,13 @@ pub(super) fn read(text: &str, unread: &mut Unread) -> Vec<Attack> {
     attacks
 }
 
+/// Whether a text has a bonus with dice after it, as in `bite +4 (1d6)`.
+pub(super) fn has_one(text: &str) -> bool {
+    tokens(text).windows(2).any(|pair| {
+        matches!(pair, [Word(word), Brackets(damage)] if bonuses(word).is_some() && is_dice(damage))
+    })
+}
+
 fn written(tokens: &[Token]) -> String {
     let each = tokens.iter().map(|token| match token {
         Word(word) => (*word).to_owned(),
@@ -238,8 +245,11 @@ fn read_damage(attack: &mut Attack, text: &str) -> bool {
                 attack.damage_kind.as_mut().filter(|_| is_kind && position == 0)
             {
                 kind.extend([", ", part]);
-            } else if let Some((feet, _)) = part.strip_prefix("range ").and_then(leading_feet) {
-                attack.range = Some(feet);
+            } else if let Some(length) =
+                part.strip_prefix("range ").filter(|rest| rest.starts_with(char::is_numeric))
+            {
+                attack.range = leading_feet(length).map(|(feet, _)| feet);
+                is_sound &= attack.range.is_some();
             } else {
                 attack.riders.push(Rider { dice, effect });
             }

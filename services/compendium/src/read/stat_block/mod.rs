@@ -206,8 +206,23 @@ fn read_field(stats: &mut StatBlock, label: &str, text: &str, unread: &mut Unrea
         }
         "Feats" => stats.feats = list(),
         "SQ" => stats.special_qualities.extend(list()),
+        _ if is_mislabelled(label, text) => needs(false),
         _ => stats.other.push((label.to_owned(), text.to_owned())),
     }
+}
+
+/// Whether a line that has none of our labels holds an attack, or has a misprint of one of them.
+fn is_mislabelled(label: &str, text: &str) -> bool {
+    let spellings = || LABELS.spellings.iter().copied().flatten();
+    if label.starts_with("Tactics") || spellings().any(|known| *known == label) {
+        return false;
+    }
+    let is_unlabelled = matches!(label, "Note" | "Class");
+    let word = if is_unlabelled { text.split([' ', ':']).next().unwrap_or(text) } else { label };
+    let word = word.to_lowercase();
+    let is_near =
+        |known: &&str| known.len() > 4 && strsim::osa_distance(&known.to_lowercase(), &word) <= 1;
+    attacks::has_one(text) || spellings().chain(&["Attack", "Full Attack"]).any(is_near)
 }
 
 /// Reads `NG Large outsider (angel, good)`.

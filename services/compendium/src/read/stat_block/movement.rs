@@ -35,7 +35,10 @@ pub(super) fn speeds(speeds: &mut Speeds, text: &str, unread: &mut Unread) {
             Some((feet, _)) if slot.is_none() && !(is_second_set && kind.is_empty()) => {
                 *slot = Some(feet);
             }
-            _ => speeds.other.push(part.to_owned()),
+            Some(_) => speeds.other.push(part.to_owned()),
+            // A remark in brackets, such as `(40 ft. base)`.
+            None if outside.is_empty() => speeds.other.push(part.to_owned()),
+            None => unread.push(part.to_owned()),
         }
         is_second_set |= has_word(part, "armor");
         if kind.starts_with("fly") && speeds.maneuverability.is_none() {
@@ -45,7 +48,8 @@ pub(super) fn speeds(speeds: &mut Speeds, text: &str, unread: &mut Unread) {
             speeds.maneuverability = MANEUVERABILITIES.into_iter().find(is_printed).map(Into::into);
         }
     }
-    if speeds.land.or(speeds.fly).or(speeds.swim).or(speeds.climb).or(speeds.burrow).is_none() {
+    let any = speeds.land.or(speeds.fly).or(speeds.swim).or(speeds.climb).or(speeds.burrow);
+    if any.is_none() && unread.is_empty() {
         unread.push(text.to_owned());
     }
 }
@@ -62,6 +66,7 @@ pub(super) fn reach(stats: &mut StatBlock, text: &str, unread: &mut Unread) {
             Some((feet, rest)) => {
                 (Some(feet), rest.strip_prefix("with ").or(rest.strip_prefix("w/")).unwrap_or(rest))
             }
+            None if part.starts_with(char::is_numeric) => (None, part),
             // The list of `10 ft. with bite, claws, and tail` goes on.
             None => (length, part.strip_prefix("and ").unwrap_or(part)),
         };

@@ -147,6 +147,8 @@ impl Outline {
         let last = self.fields.last().map(|(label, text)| (label.as_str(), text.as_str()));
         let is_awaited = last.is_some_and(|(_, text)| is_unfinished(text));
         let is_in_list = last.is_some_and(|(label, _)| label == SPELLS);
+        let is_in_attacks =
+            last.is_some_and(|(label, _)| matches!(label, "Melee" | "Ranged" | "Special Attacks"));
         let may_be_label = line.is_bold(0) || text.starts_with(char::is_uppercase) || !is_awaited;
         if line.is_footnote {
             self.push("Note", text);
@@ -165,6 +167,8 @@ impl Outline {
             self.extend_last("; ", &with_full_spell_names(line));
         } else if let Some((label, text)) = line.bold_opening() {
             self.push(label, text);
+        } else if !is_awaited && !is_in_attacks && super::attacks::has_one(&plain(text)) {
+            self.push("Note", text);
         } else if is_awaited || (section != Section::Opening && !is_sentence(text)) {
             self.extend_last(" ", &with_full_spell_names(line));
         } else {
