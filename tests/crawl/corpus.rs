@@ -54,7 +54,7 @@ fn the_bestiary() {
             rest.insert(remark["name"].as_str().unwrap());
         }
     }
-    assert!(rest.len() * 50 <= monsters.len(), "{rest:?}");
+    assert!(rest.len() <= 6, "{rest:?}");
     let count =
         |has: &dyn Fn(&Value) -> bool| monsters.iter().filter(|it| has(&it["stats"])).count();
     let given = |key| count(&|stats| !stats[key].is_null() && stats[key] != json!([]));
@@ -102,6 +102,8 @@ fn the_bestiary() {
         format!("compendium import '{}' '{}' --data data", spells.display(), lists.display());
     let report = sandbox.json(0, &import);
     assert_fits(&report, &json!({"read": {"monsters": 1362}, "spells": 1937, "stat_blocks": 1496}));
+    // The other 80 are families and kinds of dragon.
+    assert_eq!(report["monsters"], 1496 + 80);
     let solar = sandbox.json(0, "compendium monster angel solar --data data");
     assert_fits(&solar, &json!({"name": "Solar", "hp": 363, "regeneration": {"amount": 15}}));
     let unlinked = report["unlinked"].as_array().unwrap();

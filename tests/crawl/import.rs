@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::{
-    pages::{assert_fits, remarks, sandbox, stored, stored_names},
+    pages::{assert_fits, block, remarks, sandbox, stored, stored_names},
     sandbox::assert_has,
 };
 
@@ -106,4 +106,37 @@ fn one_bad_file_fails_the_whole_import_and_changes_nothing() {
     }
     assert_has(&sandbox.run(2, "compendium import new.json no.json --data data").err, "no.json");
     assert_eq!(sandbox.read("data/compendium.jsonl"), old);
+}
+
+#[test]
+fn another_spelling_joins_its_stat_block_and_a_family_names_its_members() {
+    let sandbox = sandbox();
+    let blocks = |names: &[&str]| String::from_iter(names.iter().map(|name| block(name, &[])));
+    let forms = blocks(&["Werenewt (Human Form)", "Werenewt (Hybrid Form)"]);
+    sandbox.write("saved/b/were.html", format!("<h1>Lycanthrope, Werenewt</h1>{forms}"));
+    sandbox.write("saved/b/odd.html", blocks(&["K'tharr", "Miller's Bane", "Bat"]));
+    sandbox.write("saved/b/golem.html", blocks(&["Peat Golem", "Reed Golem"]));
+    sandbox.run(0, "compendium crawl saved --data data --saved-from https://example.org/mirror");
+    let cases = [
+        ("lycanthrope werenewt", "were", "Werenewt (Human Form)"),
+        ("ktharr", "odd", "K'tharr"),
+        ("miller bane", "odd", "Miller's Bane"),
+        ("golen peat", "golem", "Peat Golem"),
+        ("rat", "odd", "rat"),
+        ("meat golem", "elsewhere", "meat golem"),
+        ("golem", "golem", "golem"),
+    ];
+    let records = cases.map(|(name, page, _)| {
+        json!({"name": name, "spells": [], "url": format!("https://example.com/b/{page}.html#x")})
+    });
+    sandbox.write("m.json", json!(records).to_string());
+    assert_eq!(sandbox.json(0, "compendium import m.json --data data")["monsters"], 10);
+    for (name, _, wanted) in cases {
+        let found = sandbox.json(0, &format!("compendium monster {name} --data data"));
+        assert_eq!(found["name"], wanted);
+    }
+    assert_has(
+        &sandbox.run(0, "compendium monster golem --data data").out,
+        "no crawled stat block has this name.\nIts page has: Peat Golem; Reed Golem\n",
+    );
 }

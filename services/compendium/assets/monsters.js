@@ -16,7 +16,7 @@ export function monsterCard(monster) {
   const kind = stats && capitalised(joined([stats.size, stats.type, bracketed(joined(stats.subtypes))], " "));
   const summary = [
     make("span.heading", {}, make("h3", {}, titled(monster.name)), monster.cr && make("span.cr", {}, `CR ${monster.cr}`)),
-    make("span.levels", {}, stats ? [kind && `${kind} · `, make("span.fact", {}, joined([`${stats.hp} hp`, labelled("AC", stats.armor)], " · "))] : "No stat block: crawl its page to use it in an encounter"),
+    make("span.levels", {}, stats ? [kind && `${kind} · `, make("span.fact", {}, joined([`${stats.hp} hp`, labelled("AC", stats.armor)], " · "))] : "Imported: no crawled stat block has this name, so it cannot fight"),
   ];
   const body = () => [stats ? statBlock(stats) : lines([["Spells", spellLinks(monster.spells)]]), source(monster.url)];
   return [folded("details.monster", summary, body), addButtons(monster)];

@@ -34,7 +34,7 @@ impl Show {
         if json {
             say(as_json(monster));
         } else {
-            lines(monster).into_iter().for_each(say);
+            lines(monster, &store.compendium).into_iter().for_each(say);
         }
         Ok(())
     }
@@ -108,7 +108,14 @@ fn bracketed(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!(" ({text})") }
 }
 
-fn lines(monster: &Monster) -> Vec<String> {
+/// An imported name may be that of a family, whose page has a block for each member.
+fn neighbours(monster: &Monster, compendium: &Compendium) -> String {
+    let Some(page) = monster.page() else { return String::new() };
+    let blocks = compendium.monsters.iter().filter(|other| other.stats.is_some());
+    join(blocks.filter(|other| other.page().as_ref() == Some(&page)).map(|it| &it.name), "; ")
+}
+
+fn lines(monster: &Monster, compendium: &Compendium) -> Vec<String> {
     let mut lines = vec![monster.name.clone()];
     match &monster.stats {
         Some(stats) => {
@@ -120,7 +127,8 @@ fn lines(monster: &Monster) -> Vec<String> {
             lines.extend(defense(stats).into_iter().chain(offense(stats)).chain(statistics(stats)));
         }
         None => {
-            lines.push("No stat block: it was imported, and its page has not been crawled.".into());
+            lines.push("It was imported, and no crawled stat block has this name.".into());
+            lines.push(line(&[("Its page has:", neighbours(monster, compendium))]));
             lines.push(line(&[("Spells", list(&monster.spells))]));
         }
     }

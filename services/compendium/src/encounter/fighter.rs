@@ -12,7 +12,8 @@ use crate::{
 
 /// The error says why it cannot fight.
 pub(super) fn entry(monster: &Monster) -> Result<Entry, &'static str> {
-    let stats = monster.stats.as_deref().ok_or("it has no stat block; crawl its page")?;
+    let stats =
+        monster.stats.as_deref().ok_or("it has no stat block: its name was only imported")?;
     let speeds = &stats.speeds;
     // There is no terrain, so one that cannot walk is in its element.
     let other_speed = [speeds.swim, speeds.fly, speeds.climb, speeds.burrow].into_iter().flatten();

@@ -67,6 +67,13 @@ impl Monster {
         std::iter::once(&self.name).chain(&self.aliases)
     }
 
+    /// The last folder and the file of its address, which a mirror of the site has too.
+    pub(crate) fn page(&self) -> Option<String> {
+        let url = url::Url::parse(self.url.as_ref()?).ok()?;
+        let start = url.path().rmatch_indices('/').nth(1).map_or(0, |(at, _)| at);
+        Some(format!("{}?{}", &url.path()[start..], url.query().unwrap_or_default()))
+    }
+
     pub(crate) fn add_alias(&mut self, alias: &str) {
         let is_new = self.all_names().all(|name| names::key(name) != names::key(alias));
         if is_new && names::check(alias).is_ok() {

@@ -85,6 +85,13 @@ fn breaks_off(block: &[Line], is_monster: bool) -> bool {
         && !(is_monster && stat_block::has_scores(block))
 }
 
+/// Whether one is like `Wererat (Hybrid Form)`, and the other a wererat too.
+fn is_form_of(form: &Monster, first: &Monster) -> bool {
+    let (name, brackets) = text::take_brackets(&form.name);
+    brackets.iter().any(|inside| text::has_word(inside, "form"))
+        && name.eq_ignore_ascii_case(&text::take_brackets(&first.name).0)
+}
+
 fn records(lines: &[Line], url: Option<&Url>) -> Page {
     let link = |anchor: Option<&String>| {
         let mut url = url?.clone();
@@ -126,8 +133,11 @@ fn records(lines: &[Line], url: Option<&Url>) -> Page {
                 spell::describe(spell, block);
             }
         }
-        // A heading over several creatures is the name of none of them.
-        if let (Some(heading), [monster]) = (heading, &mut page.monsters[first_monster..]) {
+        // A heading over several creatures is the name of none of them, unless they are its forms.
+        if let (Some(heading), [monster, others @ ..]) =
+            (heading, &mut page.monsters[first_monster..])
+            && others.iter().all(|other| is_form_of(other, monster))
+        {
             monster.add_alias(&stat_block::name_in(heading));
         }
     }

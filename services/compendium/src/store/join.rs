@@ -49,16 +49,9 @@ fn monsters(records: BTreeMap<(Origin, String), Monster>) -> Vec<Monster> {
     let (crawled, imported): (Vec<_>, Vec<_>) =
         records.into_iter().partition(|((origin, _), _)| *origin == Origin::Crawled);
     let mut joined: BTreeMap<_, _> = crawled.into_iter().map(|((_, key), it)| (key, it)).collect();
-    let mut by_words = BTreeMap::new();
-    if !imported.is_empty() {
-        for (key, monster) in &joined {
-            for name in monster.all_names() {
-                by_words.entry(names::words(name)).or_insert_with(|| key.clone());
-            }
-        }
-    }
+    let blocks = if imported.is_empty() { Blocks::default() } else { Blocks::of(&joined) };
     for ((_, own), record) in imported {
-        let other = by_words.get(&names::words(&own)).filter(|_| !joined.contains_key(&own));
+        let other = if joined.contains_key(&own) { None } else { blocks.named_by(&record) };
         match joined.entry(other.cloned().unwrap_or(own)) {
             Entry::Vacant(place) => drop(place.insert(record)),
             Entry::Occupied(mut found) => {
@@ -69,4 +62,60 @@ fn monsters(records: BTreeMap<(Origin, String), Monster>) -> Vec<Monster> {
         }
     }
     joined.into_values().collect()
+}
+
+/// What two spellings of a name have in common, the closest likeness first: the words; the words
+/// without a possessive (`wizard shackle`); the letters (`dziriak`).
+const FORMS: [fn(&str) -> String; 3] = [
+    names::words,
+    |name| names::words(&name.replace("'s ", " ")),
+    |name| names::key(name).replace(' ', ""),
+];
+
+/// In a shorter name, one other letter makes another creature: `bat`, `cat`, `rat`.
+const MISPRINT_BYTES_MIN: usize = 6;
+
+/// The keys of the stat blocks, by what an imported record may call them.
+#[derive(Default)]
+struct Blocks {
+    by_form: [BTreeMap<String, String>; 3],
+    /// The words of each name on a page, and its key.
+    by_page: BTreeMap<String, Vec<(String, String)>>,
+}
+
+impl Blocks {
+    fn of(crawled: &BTreeMap<String, Monster>) -> Self {
+        let mut blocks = Self::default();
+        for (key, monster) in crawled {
+            for (form, index) in FORMS.iter().zip(&mut blocks.by_form) {
+                for name in monster.all_names() {
+                    index.entry(form(name)).or_insert_with(|| key.clone());
+                }
+            }
+            if let Some(page) = monster.page() {
+                let names = monster.all_names().map(|name| (names::words(name), key.clone()));
+                blocks.by_page.entry(page).or_default().extend(names);
+            }
+        }
+        blocks
+    }
+
+    fn named_by(&self, record: &Monster) -> Option<&String> {
+        let mut forms = FORMS.iter().zip(&self.by_form);
+        let found = forms.find_map(|(form, index)| index.get(&form(&record.name)));
+        found.or_else(|| self.misprinted_by(record))
+    }
+
+    /// The only block on the record's own page whose name is one slip away.
+    fn misprinted_by(&self, record: &Monster) -> Option<&String> {
+        let words = names::words(&record.name);
+        let mut near = self.by_page.get(&record.page()?)?.iter().filter(|(name, _)| {
+            name.len() >= MISPRINT_BYTES_MIN
+                && name.len().abs_diff(words.len()) <= 1
+                && name.matches(char::is_numeric).eq(words.matches(char::is_numeric))
+                && strsim::osa_distance(name, &words) <= 1
+        });
+        let (_, key) = near.next()?;
+        near.all(|(_, other)| other == key).then_some(key)
+    }
 }
