@@ -3,6 +3,7 @@
 mod corpus;
 mod damaged;
 mod guide;
+mod https;
 mod import;
 mod manners;
 mod markup;

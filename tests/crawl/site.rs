@@ -1,7 +1,7 @@
 //! A web site on the loopback interface, which notes what it is asked.
 
 use std::{
-    io::{BufRead, BufReader, Write},
+    io::{BufRead, BufReader, Read, Write},
     net::{SocketAddr, TcpListener, TcpStream},
     sync::{
         Arc, Mutex,
@@ -11,7 +11,22 @@ use std::{
     time::Instant,
 };
 
+use rustls::{
+    ServerConfig, ServerConnection, StreamOwned,
+    pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+};
+
+use crate::sandbox::repository;
+
+/// Self-signed for 127.0.0.1, and for these tests alone.
+pub const CERTIFICATE: &str = "tests/crawl/fixtures/loopback.crt";
+const KEY: &str = "tests/crawl/fixtures/loopback.key";
+
+trait Stream: Read + Write {}
+impl<T: Read + Write> Stream for T {}
+
 pub struct Site {
+    scheme: &'static str,
     address: SocketAddr,
     requests: Arc<Mutex<Vec<Request>>>,
     is_closed: Arc<AtomicBool>,
@@ -46,12 +61,35 @@ pub fn redirect(target: &str) -> Vec<u8> {
 impl Site {
     /// `answer` is given a path, and how often it has been asked for before.
     pub fn new(answer: impl Fn(&str, usize) -> Vec<u8> + Send + Sync + 'static) -> Self {
+        Self::serve(None, answer)
+    }
+
+    pub fn over_tls(answer: impl Fn(&str, usize) -> Vec<u8> + Send + Sync + 'static) -> Self {
+        let certificate = CertificateDer::from_pem_file(repository(CERTIFICATE)).unwrap();
+        let key = PrivateKeyDer::from_pem_file(repository(KEY)).unwrap();
+        #[expect(deprecated, reason = "ring is the only provider in this build")]
+        let config =
+            ServerConfig::builder().with_no_client_auth().with_single_cert(vec![certificate], key);
+        Self::serve(Some(config.unwrap().into()), answer)
+    }
+
+    fn serve(
+        tls: Option<Arc<ServerConfig>>,
+        answer: impl Fn(&str, usize) -> Vec<u8> + Send + Sync + 'static,
+    ) -> Self {
+        let scheme = if tls.is_some() { "https" } else { "http" };
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
-        let site = Self { address, requests: Arc::default(), is_closed: Arc::default() };
+        let site = Self { scheme, address, requests: Arc::default(), is_closed: Arc::default() };
         let (requests, is_closed) = (site.requests.clone(), site.is_closed.clone());
-        let serve = Arc::new(move |mut stream: TcpStream| {
-            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+        let serve = Arc::new(move |stream: TcpStream| {
+            let mut stream: Box<dyn Stream> = match tls.clone() {
+                Some(tls) => {
+                    Box::new(StreamOwned::new(ServerConnection::new(tls).unwrap(), stream))
+                }
+                None => Box::new(stream),
+            };
+            let lines = BufReader::new(&mut stream).lines().map_while(Result::ok);
             let head = Vec::from_iter(lines.take_while(|line| !line.is_empty())).join("\n");
             let Some(path) = head.split(' ').nth(1).map(str::to_owned) else { return };
             let mut requests = requests.lock().unwrap();
@@ -59,7 +97,7 @@ impl Site {
             requests.push(Request { path: path.clone(), head, at: Instant::now() });
             drop(requests);
             // The crawler hangs up on what it does not want.
-            let _ = stream.write_all(&answer(&path, before));
+            let _ = stream.write_all(&answer(&path, before)).and_then(|()| stream.flush());
         });
         thread::spawn(move || {
             for stream in listener.incoming().take_while(|_| !is_closed.load(Ordering::SeqCst)) {
@@ -71,7 +109,7 @@ impl Site {
     }
 
     pub fn url(&self, path: &str) -> String {
-        format!("http://{}{path}", self.address)
+        format!("{}://{}{path}", self.scheme, self.address)
     }
 
     /// The command that crawls it into the folder `data`, without pauses.

@@ -53,6 +53,10 @@ pub(super) struct Crawl {
     #[arg(long)]
     restart: bool,
 
+    /// For https: certificates in PEM, to trust in place of the public authorities
+    #[arg(long, value_name = "FILE")]
+    ca_file: Option<PathBuf>,
+
     /// For a folder: the address that it was saved from, so that its records link to their pages
     #[arg(long, value_name = "URL", value_parser = web_address)]
     saved_from: Option<Url>,
@@ -85,6 +89,8 @@ impl Crawl {
             return Err(refuse("--saved-from is for a folder, and this is a site".into()).into());
         } else if !is_site && !self.within.is_empty() {
             return Err(refuse("--within is for a site, and this is a folder".into()).into());
+        } else if !is_site && self.ca_file.is_some() {
+            return Err(refuse("--ca-file is for a site, and this is a folder".into()).into());
         } else if !is_site {
             if let Err(cause) = self.source.metadata() {
                 let help = "an address starts with http:// or https://".to_owned();
@@ -102,6 +108,7 @@ impl Crawl {
             timeout: Duration::from_secs_f64(self.timeout),
             pages_max: self.max_pages,
             restart: self.restart,
+            ca_file: self.ca_file.clone(),
         };
         let site::Crawled { pages, unvisited, journal } = site::crawl(&plan, &self.data)?;
         let harvest = Harvest::of(Origin::Crawled, pages);

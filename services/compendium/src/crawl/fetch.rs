@@ -1,7 +1,6 @@
 //! Requests, one at a time: paced, and tried again where that may help.
 
 use std::{
-    sync::Arc,
     thread::sleep,
     time::{Duration, Instant, SystemTime},
 };
@@ -9,7 +8,7 @@ use std::{
 use ureq::{Agent, Body, http::Response, tls::TlsConfig};
 use url::Url;
 
-use super::{PAGE_BYTES_MAX, read_page, robots::AGENT, too_large};
+use super::{PAGE_BYTES_MAX, read_page, robots::AGENT, tls, too_large};
 use crate::report::excerpt;
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
@@ -31,6 +30,8 @@ pub(super) enum Answer {
     Failed(String),
     /// The site wants us to stay away for longer than we wait.
     Closed(Duration),
+    /// The site's certificate was not accepted.
+    Untrusted(String),
 }
 
 pub(super) struct Fetcher {
@@ -44,10 +45,13 @@ pub(super) struct Fetcher {
 }
 
 impl Fetcher {
-    pub(super) fn new(interval: Duration, retries: u32, timeout: Duration, is_local: bool) -> Self {
-        #[allow(deprecated, reason = "the other provider needs a long C build, for public pages")]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build();
+    pub(super) fn new(
+        interval: Duration,
+        retries: u32,
+        timeout: Duration,
+        is_local: bool,
+        tls: TlsConfig,
+    ) -> Self {
         let mut config = Agent::config_builder()
             .tls_config(tls)
             .user_agent(format!("{AGENT}/{}", env!("CARGO_PKG_VERSION")))
@@ -87,7 +91,10 @@ impl Fetcher {
             Err(cause @ (ureq::Error::BadUri(_) | ureq::Error::Http(_))) => {
                 return Answer::Refused { status: 0, why: cause.to_string() };
             }
-            Err(cause) => return Answer::Failed(cause.to_string()),
+            Err(cause) => {
+                return tls::distrust(&cause)
+                    .map_or_else(|| Answer::Failed(cause.to_string()), Answer::Untrusted);
+            }
         };
         let status = response.status().as_u16();
         let answered = format!("the server answered {}", response.status());

@@ -5,6 +5,7 @@ pub(crate) mod folder;
 mod journal;
 mod robots;
 pub(crate) mod site;
+mod tls;
 mod trail;
 
 use std::io::{self, Read};

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{HashSet, VecDeque},
-    path::Path,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -14,7 +14,7 @@ use super::{
     fetch::{Answer, Fetcher, WAIT_MAX},
     journal::{Entry, Journal},
     robots::Robots,
-    sort,
+    sort, tls,
     trail::{BARREN_PAGES_MAX, Trail},
 };
 use crate::{
@@ -43,6 +43,7 @@ pub(crate) struct Plan {
     pub timeout: Duration,
     pub pages_max: usize,
     pub restart: bool,
+    pub ca_file: Option<PathBuf>,
 }
 
 pub(crate) struct Crawled {
@@ -62,7 +63,7 @@ struct Crawler<'a> {
 }
 
 pub(crate) fn crawl(plan: &Plan, folder: &Path) -> Result<Crawled> {
-    let mut crawler = Crawler::new(plan);
+    let mut crawler = Crawler::new(plan)?;
     crawler.read_robots()?;
     let purpose = format!("{} {:?}", plan.start, plan.within);
     let (mut journal, entries) = Journal::open(folder, &purpose, plan.restart)?;
@@ -95,7 +96,7 @@ pub(crate) fn crawl(plan: &Plan, folder: &Path) -> Result<Crawled> {
 }
 
 impl<'a> Crawler<'a> {
-    fn new(plan: &'a Plan) -> Self {
+    fn new(plan: &'a Plan) -> Result<Self> {
         let is_local = match plan.start.host() {
             Some(Host::Ipv4(address)) => address.is_loopback(),
             Some(Host::Ipv6(address)) => address.is_loopback(),
@@ -103,14 +104,15 @@ impl<'a> Crawler<'a> {
         };
         let rate = plan.requests_per_second.unwrap_or(if is_local { 50.0 } else { 1.0 });
         let interval = Duration::from_secs_f64(1.0 / rate);
-        Self {
+        let tls = tls::config(plan.ca_file.as_deref())?;
+        Ok(Self {
             plan,
-            fetcher: Fetcher::new(interval, plan.retries, plan.timeout, is_local),
+            fetcher: Fetcher::new(interval, plan.retries, plan.timeout, is_local, tls),
             robots: Robots::default(),
             progress: Progress::new(),
             trail: Trail::new(plan.start.to_string()),
             visited: HashSet::new(),
-        }
+        })
     }
 
     fn get(&mut self, url: &Url, any_type: bool) -> Answer {
@@ -124,6 +126,12 @@ impl<'a> Crawler<'a> {
 
     fn closed(&self, wait: Duration) -> Error {
         self.stopped(format!("the site asks us to stay away for {} s", wait.as_secs()))
+    }
+
+    fn untrusted(&self, why: &str) -> Error {
+        let help = "if the site has an authority of its own, give it with --ca-file".to_owned();
+        let problem = Problem::new(format!("the site is not trusted: {why}"));
+        problem.with_help(help).in_file(&self.plan.start).into()
     }
 
     /// A site with no robots.txt allows everything. One that cannot say allows nothing.
@@ -153,6 +161,7 @@ impl<'a> Crawler<'a> {
                 },
                 Answer::Refused { why, .. } | Answer::Failed(why) => why,
                 Answer::Closed(wait) => return Err(self.closed(wait)),
+                Answer::Untrusted(why) => return Err(self.untrusted(&why)),
             };
             return Err(self.stopped(format!("the site does not give its robots.txt: {why}")));
         }
@@ -200,6 +209,7 @@ impl<'a> Crawler<'a> {
                 }
                 Answer::Refused { why, .. } => break why,
                 Answer::Closed(wait) => return Err(self.closed(wait)),
+                Answer::Untrusted(why) => return Err(self.untrusted(&why)),
                 Answer::Failed(why) => {
                     // If this fails too, it is the site that is down, and not one page.
                     self.read_robots()?;
