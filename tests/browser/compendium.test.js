@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
@@ -142,6 +142,23 @@ test("the light tells of a lost server, and the search made meanwhile is answere
     await awaitText(page, "#light", "Connected");
     await awaitTitles(page, "spells", "Bless");
   }));
+
+test("the odds are worked out again when the server returns with other numbers", () => {
+  const sample = readFileSync(new URL("../../services/compendium/sample/monsters.html", import.meta.url), "utf8");
+  writeFileSync(join(folder, "mighty.html"), sample.replace(/57(?= \(6d8\+30\))/, "57000"));
+  tickwright("compendium", "crawl", "mighty.html", "--data", "mighty");
+  return browse(async (page, server) => {
+    await click(page, "#monsters .more");
+    await click(page, "[aria-label='Add Peat Troll to team A']");
+    await click(page, "[aria-label='Add Dawn Herald to team B']");
+    await page.waitForSelector("#odds[aria-busy=false] .verdict");
+    const before = await textOf(page, "#odds");
+    await server.stop();
+    Object.assign(server, await serve(new URL(server.url).host, "--data", join(folder, "mighty")));
+    await page.waitForFunction((before) => document.getElementById("odds").textContent !== before, { polling: 50 }, before);
+    assert.ok(await isShown(page, "#odds .verdict"));
+  }, { hash: "#monsters" });
+});
 
 test("without a WebSocket, the page searches over plain HTTP", () =>
   browse(async (page) => {

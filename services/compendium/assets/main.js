@@ -5,6 +5,7 @@ import { capitalised, make } from "./elements.js";
 import { changed } from "./encounter.js";
 import { Finder } from "./finder.js";
 import { monsterCard } from "./monsters.js";
+import { forgetOdds } from "./odds.js";
 import { component, spellCard } from "./spells.js";
 
 const VIEWS = ["spells", "monsters", "encounter"];
@@ -58,6 +59,8 @@ async function catchUp() {
     if (isNew || document.getElementById(name).matches(".stale")) each.refresh();
   }
   knownFacets = JSON.stringify(facets);
+  // A monster's numbers can change without a trace in the facets.
+  forgetOdds();
   changed();
 }
 

@@ -10,6 +10,11 @@ const BARS_MAX = 30;
 const panel = document.getElementById("odds");
 let [asked, timer, pending] = [undefined, 0, null];
 
+/** Makes the next `showOdds` ask again, even for the same teams. */
+export function forgetOdds() {
+  asked = undefined;
+}
+
 /** `plan` is null while a team is empty. */
 export function showOdds(plan) {
   if (JSON.stringify(plan) === asked) return;
