@@ -119,3 +119,15 @@ fn saved_pages_link_to_where_they_came_from() {
     sandbox.run(0, "compendium crawl saved --data data --saved-from https://example.org/prd");
     assert_eq!(stored(&sandbox, "monster")[0]["url"], "https://example.org/prd/a%20b.html#newt");
 }
+
+#[test]
+fn names_in_odd_letter_case_are_shown_as_titles() {
+    let names = [
+        ("KING OF THE MILLER'S POND II", "King of the Miller's Pond II"),
+        ("bog newt (dire)", "Bog Newt (Dire)"),
+        ("WerenewT", "Werenewt"),
+        ("McNewt that Walks", "McNewt that Walks"),
+    ];
+    let read = Read::sound(names.map(|(printed, _)| block(printed, &[])).concat());
+    names.iter().for_each(|(printed, shown)| assert_eq!(read.monster(printed)["name"], *shown));
+}

@@ -100,3 +100,11 @@ fn a_piece_of_a_level_that_is_no_class_and_digit_is_reported() {
     let report = read.sandbox.json(0, "compendium import s.json --data data");
     assert_eq!(remarks(&report), wanted("s.json"));
 }
+
+#[test]
+fn a_qualifier_that_is_a_noun_keeps_its_place() {
+    let titles = ["Greater Mass of Worms", "Mass Mire", "Mass of Worms"];
+    let read = Read::sound(titles.map(|title| spell(title, "Text.")).concat());
+    let wanted = ["mass of worms", "mass of worms greater", "mire mass"];
+    assert_eq!(stored_names(&read.sandbox, "spell"), wanted);
+}

@@ -34,14 +34,42 @@ pub(crate) fn spell(name: &str) -> String {
     let name = name.to_lowercase().replace(['\'', '’', '/', ','], " ");
     let mut words: Vec<&str> = name.split_whitespace().collect();
     let qualifiers = words.iter().take_while(|word| QUALIFIERS.contains(word)).count();
-    words.rotate_left(qualifiers);
+    // In `Mass of Worms` it is a noun.
+    let is_noun = matches!(words.get(qualifiers), Some(&("of" | "and" | "for" | "to")));
+    words.rotate_left(qualifiers.saturating_sub(is_noun.into()));
     words.join(" ")
+}
+
+/// The words that a title leaves in lower case.
+const SMALL: [&str; 12] =
+    ["a", "and", "against", "for", "from", "in", "into", "of", "on", "the", "to", "with"];
+
+/// A printed title without the slips of small capitals: `CLOCKWORK SPY`, `hippopotamus`, `WerewolF`.
+pub(crate) fn recased(title: &str) -> String {
+    let is_one_case = !title.contains(char::is_lowercase) || !title.contains(char::is_uppercase);
+    let mut recased = String::new();
+    for word in title.split_inclusive([' ', '-', '/', '(', ',', ')']) {
+        let lower = word.to_lowercase();
+        let letters = lower.trim_end_matches([' ', '-', '/', '(', ',', ')']);
+        let mut last = word.chars().rev().filter(|it| it.is_alphabetic());
+        let has_stray = last.next().is_some_and(char::is_uppercase)
+            && last.next().is_some_and(char::is_lowercase);
+        if !(is_one_case || has_stray) || word.contains(char::is_numeric) {
+            recased.push_str(word);
+        } else if letters.chars().all(|letter| "ivx".contains(letter)) {
+            recased.push_str(&word.to_uppercase());
+        } else {
+            let capitals = usize::from(recased.is_empty() || !SMALL.contains(&letters));
+            recased.extend(lower.chars().take(capitals).flat_map(char::to_uppercase));
+            recased.extend(lower.chars().skip(capitals));
+        }
+    }
+    // A few letters change their spelling with their case, and the key must stay.
+    if key(&recased) == key(title) { recased } else { title.to_owned() }
 }
 
 /// A title for a name that [`spell`] gave: `Bear's Endurance, Mass`.
 pub(crate) fn title_of_spell(name: &str) -> String {
-    const SMALL: [&str; 12] =
-        ["a", "and", "against", "for", "from", "in", "into", "of", "on", "the", "to", "with"];
     let mut title = String::new();
     let words: Vec<&str> = name.split(' ').collect();
     for (position, &word) in words.iter().enumerate() {

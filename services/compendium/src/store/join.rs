@@ -11,7 +11,12 @@ use crate::{
     names,
 };
 
-pub(super) fn compendium(records: Records) -> Compendium {
+pub(super) fn compendium(mut records: Records) -> Compendium {
+    let titles = records.spells.iter_mut().map(|((origin, _), it)| (origin, &mut it.title));
+    let names = records.monsters.iter_mut().map(|((origin, _), it)| (origin, &mut it.name));
+    for (_, title) in titles.chain(names).filter(|(origin, _)| **origin == Origin::Crawled) {
+        *title = names::recased(title);
+    }
     let mut spells = spells(records.spells);
     spells.sort_by(|a, b| a.name.cmp(&b.name));
     let mut monsters = monsters(records.monsters);
