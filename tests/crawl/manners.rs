@@ -144,6 +144,37 @@ fn neither_links_nor_redirects_lead_to_another_site() {
 }
 
 #[test]
+fn a_meta_refresh_is_followed_on_the_site_and_otherwise_reported() {
+    let refresh = |content: &str| format!("<META content=\"{content}\" HTTP-EQUIV=Refresh>");
+    let other = bestiary("", &[]);
+    let away = other.url("/a");
+    let site = Site::new(move |path, _| match path {
+        "/" => html(refresh("0;URL='index'")),
+        "/index" => html(refresh("60") + &links(&["b/old", "b/out", "b/ping", "b/shop"])),
+        "/b/old" => html(refresh("0; url = Newt")),
+        "/b/Newt" => html(block("Newt", &[])),
+        "/b/out" => html(refresh(&format!("0; {away}"))),
+        "/b/ping" => html(refresh("0; url=ping")),
+        "/b/shop" => html(refresh("0; url=/shop")),
+        _ => status(404),
+    });
+    let sandbox = sandbox();
+    assert_eq!(
+        site.remarks(&sandbox.json(0, &site.crawl("--within /b/"))),
+        [
+            format!("skipped: /b/out: it forwards to {}, which is off the site", other.url("/a")),
+            "skipped: /b/shop: it forwards to /shop, which --within leaves out".into(),
+        ]
+    );
+    assert_eq!(stored_names(&sandbox, "monster"), ["Newt"]);
+    assert_eq!(other.paths(), [""; 0]);
+
+    sandbox.write("p.html", refresh("0; url=q.html"));
+    let errors = sandbox.run(2, "compendium crawl p.html --data data").err;
+    assert_has(&errors, "skipped: p.html: it forwards to q.html");
+}
+
+#[test]
 fn within_keeps_to_a_part_of_the_site() {
     let site = bestiary("", &["beasts/a", "shop/b", "spells/c", "beasts/a#again"]);
     sandbox().run(0, &site.crawl("--within /beasts/ --within spells"));

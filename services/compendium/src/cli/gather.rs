@@ -12,7 +12,7 @@ use url::Url;
 
 use super::{note, say};
 use crate::{
-    crawl::{folder, site},
+    crawl::{Plan, folder, site},
     import,
     report::{Remark, Trouble},
     store::{self, Harvest, Origin},
@@ -100,7 +100,7 @@ impl Crawl {
             return keep(Harvest::of(Origin::Crawled, pages), &source, &self.data, 0, json);
         }
         let rooted = |path: &String| format!("/{}", path.trim_start_matches('/'));
-        let plan = site::Plan {
+        let plan = Plan {
             start: web_address(&source).map_err(refuse)?,
             within: self.within.iter().map(rooted).collect(),
             requests_per_second: self.rate,

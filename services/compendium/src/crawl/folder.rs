@@ -38,7 +38,13 @@ pub(crate) fn crawl(root: &Path, saved_from: Option<&Url>) -> Vec<(String, Page)
     for (done, path) in files.iter().enumerate() {
         let url = saved_from.and_then(|base| address(base, path.strip_prefix(root).ok()?));
         let page = match File::open(path).and_then(read_page) {
-            Ok(Some(bytes)) => read::page(&bytes, None, url.as_ref()).0,
+            Ok(Some(bytes)) => {
+                let (mut page, links) = read::page(&bytes, None, url.as_ref());
+                if let Some(target) = &links.refresh {
+                    page.leave_refresh(target, "and a folder's links are not followed");
+                }
+                page
+            }
             Ok(None) => Page::skipped(too_large()),
             Err(cause) => Page::skipped(cause.to_string()),
         };

@@ -3,6 +3,7 @@
 mod fetch;
 pub(crate) mod folder;
 mod journal;
+mod plan;
 mod robots;
 pub(crate) mod site;
 mod tls;
@@ -12,6 +13,7 @@ use std::io::{self, Read};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+pub(crate) use self::plan::Plan;
 use crate::{
     cli::{note, printable},
     read::Page,

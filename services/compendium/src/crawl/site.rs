@@ -2,7 +2,7 @@
 
 use std::{
     collections::{HashSet, VecDeque},
-    path::{Path, PathBuf},
+    path::Path,
     time::Duration,
 };
 
@@ -13,6 +13,7 @@ use super::{
     Progress,
     fetch::{Answer, Fetcher, WAIT_MAX},
     journal::{Entry, Journal},
+    plan::{Plan, may_be_page},
     robots::Robots,
     sort, tls,
     trail::{BARREN_PAGES_MAX, Trail},
@@ -24,27 +25,10 @@ use crate::{
 };
 
 const REDIRECTS_MAX: usize = 10;
-const ADDRESS_BYTES_MAX: usize = 2000;
 /// How many addresses are remembered, read or not.
 const ADDRESSES_MAX: usize = 1_000_000;
 /// RFC 9309 asks that at least 500 KiB be read.
 const ROBOTS_BYTES_MAX: usize = 512 << 10;
-const NOT_PAGES: [&str; 14] = [
-    "css", "gif", "gz", "ico", "jpeg", "jpg", "js", "mp3", "mp4", "pdf", "png", "svg", "webp",
-    "zip",
-];
-
-pub(crate) struct Plan {
-    pub start: Url,
-    /// Paths that links must start with, if there are any.
-    pub within: Vec<String>,
-    pub requests_per_second: Option<f64>,
-    pub retries: u32,
-    pub timeout: Duration,
-    pub pages_max: usize,
-    pub restart: bool,
-    pub ca_file: Option<PathBuf>,
-}
 
 pub(crate) struct Crawled {
     pub pages: Vec<(String, Page)>,
@@ -148,7 +132,7 @@ impl<'a> Crawler<'a> {
                     return if delay > WAIT_MAX { Err(self.closed(delay)) } else { Ok(()) };
                 }
                 Answer::Refused { status: 204 | 400..=499, .. } => return Ok(()),
-                Answer::Redirect(location) => match self.on_site(&url, &location) {
+                Answer::Redirect(location) => match self.plan.on_site(&url, &location) {
                     Some(next) => {
                         url = next;
                         continue;
@@ -168,20 +152,6 @@ impl<'a> Crawler<'a> {
         Ok(())
     }
 
-    /// Where `target` leads from `base`, if that has the start's scheme, host and port.
-    fn on_site(&self, base: &Url, target: &str) -> Option<Url> {
-        let mut url = base.join(target).ok()?;
-        url.set_fragment(None);
-        let start = &self.plan.start;
-        let is_ours = url.scheme() == start.scheme() && url.authority() == start.authority();
-        (is_ours && url.as_str().len() <= ADDRESS_BYTES_MAX).then_some(url)
-    }
-
-    fn is_within(&self, url: &Url) -> bool {
-        let within = &self.plan.within;
-        within.is_empty() || within.iter().any(|path| url.path().starts_with(path))
-    }
-
     /// Reads one address through its redirects. False if it is worth trying in a resumed crawl.
     fn visit(&mut self, mut url: Url) -> Result<(Entry, bool)> {
         let mut entry = Entry { chain: vec![url.to_string()], found: Vec::new(), page: None };
@@ -193,18 +163,7 @@ impl<'a> Crawler<'a> {
             match self.get(&url, false) {
                 Answer::Page { bytes, charset } => {
                     let (page, links) = read::page(&bytes, charset.as_deref(), Some(&url));
-                    (entry.page, entry.found) = (Some(page), self.new_among(&url, &links));
-                    if !entry.found.is_empty() && self.trail.is_barren(&entry) {
-                        let why = format!(
-                            "its links were not followed: {BARREN_PAGES_MAX} pages in a row led to nothing new"
-                        );
-                        entry
-                            .page
-                            .get_or_insert_default()
-                            .remarks
-                            .push(Remark::new(Trouble::Skipped, why));
-                        entry.found.clear();
-                    }
+                    self.follow(&mut entry, &url, page, &links);
                     return Ok((entry, true));
                 }
                 Answer::Refused { why, .. } => break why,
@@ -217,7 +176,7 @@ impl<'a> Crawler<'a> {
                     break why;
                 }
                 Answer::Redirect(location) => {
-                    let Some(next) = self.on_site(&url, &location) else {
+                    let Some(next) = self.plan.on_site(&url, &location) else {
                         break leaves_site(&location);
                     };
                     if entry.chain.iter().any(|step| step == next.as_str()) {
@@ -226,7 +185,9 @@ impl<'a> Crawler<'a> {
                         break format!("it redirects more than {REDIRECTS_MAX} times");
                     } else if self.visited.contains(next.as_str()) {
                         return Ok((entry, true));
-                    } else if !self.is_within(&next) && entry.chain[0] != self.plan.start.as_str() {
+                    } else if !self.plan.is_within(&next)
+                        && entry.chain[0] != self.plan.start.as_str()
+                    {
                         break format!(
                             "it redirects to {}, which --within leaves out",
                             next.path()
@@ -240,18 +201,35 @@ impl<'a> Crawler<'a> {
         Ok((Entry { page: Some(Page::skipped(why)), ..entry }, is_settled))
     }
 
-    fn new_among(&self, url: &Url, links: &Links) -> Vec<String> {
+    /// Gives an entry its page, and the addresses to go on to.
+    fn follow(&self, entry: &mut Entry, url: &Url, mut page: Page, links: &Links) {
         let base = links.base.as_ref().and_then(|base| url.join(base).ok());
+        let base = base.as_ref().unwrap_or(url);
         let mut found = Vec::new();
-        for target in &links.targets {
-            let Some(url) = self.on_site(base.as_ref().unwrap_or(url), target) else { continue };
-            if !self.trail.knows(url.as_str()) && self.is_within(&url) && may_be_page(&url) {
-                found.push(url.into());
+        if let Some(target) = &links.refresh {
+            // As with a redirect, the first address may lead anywhere on the site.
+            let is_start = entry.chain[0] == self.plan.start.as_str();
+            match self.plan.on_site(base, target) {
+                None => page.leave_refresh(target, "which is off the site"),
+                Some(next) if !is_start && !self.plan.is_within(&next) => {
+                    page.leave_refresh(target, "which --within leaves out");
+                }
+                Some(next) => found.push(next),
             }
         }
-        let mut found = names::each_once(found);
-        found.truncate(ADDRESSES_MAX.saturating_sub(self.trail.addresses()));
-        found
+        let linked = links.targets.iter().filter_map(|target| self.plan.on_site(base, target));
+        found.extend(linked.filter(|url| self.plan.is_within(url) && may_be_page(url)));
+        let found = found.into_iter().map(String::from);
+        entry.found = names::each_once(found.filter(|address| !self.trail.knows(address)));
+        entry.found.truncate(ADDRESSES_MAX.saturating_sub(self.trail.addresses()));
+        entry.page = Some(page);
+        if !entry.found.is_empty() && self.trail.is_barren(entry) {
+            let why = format!(
+                "its links were not followed: {BARREN_PAGES_MAX} pages in a row led to nothing new"
+            );
+            entry.page.get_or_insert_default().remarks.push(Remark::new(Trouble::Skipped, why));
+            entry.found.clear();
+        }
     }
 
     fn keep(
@@ -269,9 +247,4 @@ impl<'a> Crawler<'a> {
 
 fn leaves_site(location: &str) -> String {
     format!("redirects off the site, to {}", excerpt(location))
-}
-
-fn may_be_page(url: &Url) -> bool {
-    let extension = url.path().rsplit_once('.').map_or("", |(_, extension)| extension);
-    !NOT_PAGES.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

@@ -10,7 +10,7 @@ use html5gum::{
     emitters::callback::{CallbackEmitter, CallbackEvent},
 };
 
-use super::{Links, spell, stat_block};
+use super::{Links, spell, stat_block, text::strip_prefix_any_case};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -115,6 +115,9 @@ struct Flattener {
     class: String,
     id: Option<String>,
     href: Option<String>,
+    /// The `content` of a `meta` element, and whether it is that of a refresh.
+    content: String,
+    is_refresh: bool,
     is_bold: bool,
     is_superscript: bool,
     is_hidden: bool,
@@ -127,7 +130,8 @@ impl Flattener {
         match *event {
             CallbackEvent::OpenStartTag { name } => {
                 name.clone_into(&mut self.tag);
-                (self.class, self.id, self.href) = Default::default();
+                (self.class, self.id, self.href, self.content, self.is_refresh) =
+                    Default::default();
             }
             CallbackEvent::AttributeName { name } => name.clone_into(&mut self.attribute),
             CallbackEvent::AttributeValue { value } => {
@@ -153,7 +157,9 @@ impl Flattener {
                 if let Some((_, charset)) = value.to_lowercase().split_once("charset=") {
                     self.document.charset = Some(charset.trim_end_matches(';').to_owned());
                 }
+                self.content = value;
             }
+            (b"meta", b"http-equiv") => self.is_refresh = value.eq_ignore_ascii_case("refresh"),
             _ => {}
         }
     }
@@ -164,6 +170,9 @@ impl Flattener {
             b"sup" => {
                 self.is_superscript = true;
                 self.line.is_footnote |= self.line.text.is_empty();
+            }
+            b"meta" if self.is_refresh && self.document.links.refresh.is_none() => {
+                self.document.links.refresh = refresh_target(&self.content);
             }
             b"base" => self.document.links.base = self.href.take(),
             b"a" | b"area" | b"frame" => {
@@ -256,6 +265,14 @@ impl Flattener {
         self.end_line();
         (self.is_bold, self.is_superscript, self.is_in_row) = (false, false, false);
     }
+}
+
+/// Reads `0; url='new.html'`. Without an address, a page only reloads itself.
+fn refresh_target(content: &str) -> Option<String> {
+    let rest = content.trim_start_matches(|it: char| it.is_ascii_digit() || " .;,".contains(it));
+    let named = strip_prefix_any_case(rest, "url").and_then(|it| it.trim_start().strip_prefix('='));
+    let target = named.unwrap_or(rest).trim().trim_matches(['"', '\'']);
+    (!target.is_empty()).then(|| target.to_owned())
 }
 
 fn is_hidden(tag: &[u8]) -> bool {

@@ -34,6 +34,15 @@ impl Page {
         self.spells.iter().map(|it| &it.name).chain(self.monsters.iter().map(|it| &it.name))
     }
 
+    /// Reports a refresh that is not followed, unless the page has records of its own.
+    pub(crate) fn leave_refresh(&mut self, target: &str, why: &str) {
+        if self.names().next().is_none() {
+            self.remarks.retain(|remark| remark.kind != Trouble::Empty);
+            let message = format!("it forwards to {}, {why}", excerpt(target));
+            self.remarks.push(Remark::new(Trouble::Skipped, message));
+        }
+    }
+
     pub(crate) fn skipped(why: impl Into<String>) -> Self {
         Self { remarks: vec![Remark::new(Trouble::Skipped, why)], ..Self::default() }
     }
@@ -44,6 +53,8 @@ impl Page {
 pub(crate) struct Links {
     pub base: Option<String>,
     pub targets: Vec<String>,
+    /// Where a `meta` refresh sends the reader.
+    pub refresh: Option<String>,
 }
 
 /// Reads the page at `url`, whose server may have named its `charset`.
@@ -61,7 +72,10 @@ pub(crate) fn page(bytes: &[u8], charset: Option<&str>, url: Option<&Url>) -> (P
     titles::mark(&mut document.lines);
     let mut page = records(&document.lines, url);
     if page.spells.is_empty() && page.monsters.is_empty() && page.remarks.is_empty() {
-        page = if says_not_found(&document.lines) {
+        page = if let Some(target) = &document.links.refresh {
+            let message = format!("it forwards to {}", excerpt(target));
+            Page { remarks: vec![Remark::new(Trouble::Empty, message)], ..page }
+        } else if says_not_found(&document.lines) {
             Page::skipped("the page says that it was not found")
         } else if document.lines.is_empty() && document.links.targets.is_empty() {
             Page::skipped("the page has no text")
