@@ -108,6 +108,31 @@ fn declared_encodings_are_read_and_any_other_is_reported() {
 }
 
 #[test]
+fn an_undeclared_encoding_that_is_not_western_is_not_guessed() {
+    let sandbox = sandbox();
+    let page = block("NAME", &[]);
+    let (start, end) = page.split_once("NAME").unwrap();
+    let pages: [(&str, &str, &[u8]); 6] = [
+        ("kana", "", b"\x83\x43\x83\x82\x83\x8a"),
+        ("kanji", "", b"\x89\xce\x8b\x85"),
+        ("koi8", "", b"\xf4\xd2\xc9\xd4\xcf\xce"),
+        ("mislabelled", "<meta charset=latin1>", b"\x83\x49\x83\x6a"),
+        ("named", "<meta charset=shift_jis>", b"\x83\x49\x83\x6a"),
+        ("western", "", b"\xab\xa0\xc9l\xe9phant\x92s a\xe7\xe3o\x85\xa0\xbb"),
+    ];
+    for (file, meta, name) in pages {
+        let bytes = [meta.as_bytes(), start.as_bytes(), name, end.as_bytes()].concat();
+        sandbox.write(&format!("saved/{file}.html"), bytes);
+    }
+    let remarks = remarks(&sandbox.json(0, "compendium crawl saved --data data"));
+    assert_eq!(remarks.len(), 5);
+    for (remark, (file, ..)) in remarks.iter().zip(&pages[..4]) {
+        assert_has(remark, &format!("skipped: saved/{file}.html: it is "));
+    }
+    assert_eq!(stored_names(&sandbox, "monster"), ["« Éléphant's ação… »", "オニ"]);
+}
+
+#[test]
 fn bad_files_of_a_folder_are_reported_too() {
     let sandbox = sandbox();
     sandbox.write("saved/deep/GOOD.HTM", block("Newt", &[]));
