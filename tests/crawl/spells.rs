@@ -108,3 +108,23 @@ fn a_qualifier_that_is_a_noun_keeps_its_place() {
     let wanted = ["mass of worms", "mass of worms greater", "mire mass"];
     assert_eq!(stored_names(&read.sandbox, "spell"), wanted);
 }
+
+#[test]
+fn sidebars_menus_and_footers_stay_out_of_the_description() {
+    for (start, end) in [
+        ("<div class=\"left sidebar\">", "</div>"),
+        ("<div id=footer>", "</div>"),
+        ("<div class=site-footer>", "</div>"),
+        ("<section role=complementary>", "</section>"),
+        ("<aside>", "</aside>"),
+        ("<nav>", "</nav>"),
+    ] {
+        let aside = format!("{start}<div><h1>Shop</h1></div><ul><li>Dice</ul>Buy now.{end}");
+        let mire = spell("Mire", "Mud.");
+        let page = format!("<main><div class=has-sidebar>{mire}{aside}<p>More.</div></main>Bye.");
+        let spells = stored(&Read::sound(page).sandbox, "spell");
+        assert_eq!(spells[0]["description"], "Mud.\nMore.", "{start}");
+    }
+    let read = Read::sound(format!("<aside>{}</aside><p>News.", spell("Mire", "Mud.")));
+    assert_eq!(stored(&read.sandbox, "spell")[0]["description"], "Mud.");
+}

@@ -3,84 +3,25 @@
 //! No tree is built. So the time is linear however deep the nesting, and a tag that is never closed
 //! spoils its own paragraph and no other.
 
-use std::{convert::Infallible, mem, ops::Range};
+use std::{convert::Infallible, mem};
 
 use html5gum::{
     Error, Span, Tokenizer,
     emitters::callback::{CallbackEmitter, CallbackEvent},
 };
 
-use super::{Links, spell, stat_block, text::strip_prefix_any_case};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Kind {
-    /// `h1` to `h6`.
-    Heading(u8),
-    /// The class `stat-block-title`.
-    Title,
-    /// Any other class that starts with `stat-block`.
-    Stat,
-    /// A table's row or caption.
-    Row,
-    /// An item of a list.
-    Item,
-    /// Where the site's own small print starts. It has no text.
-    Footer,
-    #[default]
-    Plain,
-}
-
-/// A paragraph, or its part up to a line break, with single blanks and without superscripts.
-#[derive(Debug, Default)]
-pub(super) struct Line {
-    pub kind: Kind,
-    pub text: String,
-    pub id: Option<String>,
-    /// Whether a line break, and not a new paragraph, came before it.
-    pub follows_break: bool,
-    /// Whether it opens with a superscript, as a footnote does.
-    pub is_footnote: bool,
-    /// Whether the page ends in it, with no tag to close it.
-    pub is_left_open: bool,
-    /// In order, and apart.
-    bold: Vec<Range<usize>>,
-    /// Where each link starts, and its target.
-    pub links: Vec<(usize, String)>,
-}
-
-impl Line {
-    pub(super) fn opens_block(&self) -> bool {
-        match self.kind {
-            Kind::Heading(_) => {
-                !stat_block::is_section_name(&self.text) && !spell::is_section_name(&self.text)
-            }
-            Kind::Title => !self.follows_break,
-            Kind::Footer => true,
-            _ => false,
-        }
-    }
-
-    pub(super) fn is_bold(&self, at: usize) -> bool {
-        self.bold_from(at).is_some()
-    }
-
-    /// The text from `at` to where it stops being bold.
-    pub(super) fn bold_from(&self, at: usize) -> Option<&str> {
-        let run = self.bold.get(self.bold.partition_point(|run| run.end <= at))?;
-        run.contains(&at).then(|| &self.text[at..run.end])
-    }
-
-    /// The bold words that it opens with, and the rest.
-    pub(super) fn bold_opening(&self) -> Option<(&str, &str)> {
-        let (opening, rest) = self.text.split_at(self.bold.first().filter(|b| b.start == 0)?.end);
-        Some((opening.trim_end_matches([' ', ':']), rest.trim_start_matches([' ', ':'])))
-    }
-}
+use super::{
+    Links,
+    asides::Asides,
+    line::{Kind, Line},
+    text::strip_prefix_any_case,
+};
 
 #[derive(Debug, Default)]
 pub(super) struct Document {
     pub lines: Vec<Line>,
     pub links: Links,
+    pub asides: Asides,
     pub is_cut_short: bool,
     charset: Option<String>,
 }
@@ -113,6 +54,7 @@ struct Flattener {
     tag: Vec<u8>,
     attribute: Vec<u8>,
     class: String,
+    role: String,
     id: Option<String>,
     href: Option<String>,
     /// The `content` of a `meta` element, and whether it is that of a refresh.
@@ -130,7 +72,7 @@ impl Flattener {
         match *event {
             CallbackEvent::OpenStartTag { name } => {
                 name.clone_into(&mut self.tag);
-                (self.class, self.id, self.href, self.content, self.is_refresh) =
+                (self.class, self.role, self.id, self.href, self.content, self.is_refresh) =
                     Default::default();
             }
             CallbackEvent::AttributeName { name } => name.clone_into(&mut self.attribute),
@@ -150,6 +92,7 @@ impl Flattener {
     fn take_attribute(&mut self, value: String) {
         match (&self.tag[..], &self.attribute[..]) {
             (_, b"class") => self.class = value.to_lowercase(),
+            (_, b"role") => self.role = value,
             (_, b"id") => self.id = Some(value),
             (b"a" | b"area" | b"base", b"href") | (b"frame", b"src") => self.href = Some(value),
             (b"meta", b"charset") => self.document.charset = Some(value.to_lowercase()),
@@ -200,8 +143,11 @@ impl Flattener {
         self.end_paragraph();
         let has = |wanted: &str| self.class.split_whitespace().any(|class| class == wanted);
         if self.tag == b"footer" || has("footer") {
-            self.document.lines.push(Line { kind: Kind::Footer, ..Line::default() });
+            let aside = self.document.asides.current();
+            self.document.lines.push(Line { kind: Kind::Footer, aside, ..Line::default() });
         }
+        let marks = [&self.class, &self.role, self.id.as_deref().unwrap_or_default()];
+        self.document.asides.open(&self.tag, marks);
         self.line.id = self.id.take();
         self.line.kind = match self.tag[..] {
             _ if has("stat-block-title") => Kind::Title,
@@ -220,7 +166,13 @@ impl Flattener {
             b"b" | b"strong" => self.is_bold = false,
             b"sup" => self.is_superscript = false,
             tag if is_hidden(tag) => self.is_hidden = false,
-            tag if is_block(tag) => self.end_paragraph(),
+            tag if is_block(tag) => {
+                self.end_paragraph();
+                let aside = self.document.asides.current();
+                if self.document.asides.close(tag) || matches!(tag, b"main" | b"article") {
+                    self.document.lines.push(Line { kind: Kind::Footer, aside, ..Line::default() });
+                }
+            }
             _ => {}
         }
     }
@@ -256,7 +208,7 @@ impl Flattener {
     fn end_line(&mut self) {
         let line = mem::take(&mut self.line);
         if !line.text.is_empty() {
-            self.document.lines.push(line);
+            self.document.lines.push(Line { aside: self.document.asides.current(), ..line });
         }
         self.owes_blank = false;
     }
@@ -295,6 +247,7 @@ fn is_block(tag: &[u8]) -> bool {
             | b"blockquote"
             | b"section"
             | b"article"
+            | b"main"
             | b"aside"
             | b"nav"
             | b"header"

@@ -1,7 +1,7 @@
 //! Lines of the form `Label text; Label text`.
 
 use super::{
-    html::Line,
+    line::Line,
     text::{outside_brackets, plain, strip_prefix_any_case, tidy},
 };
 

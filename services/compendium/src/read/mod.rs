@@ -3,9 +3,11 @@
 //! `encoding` makes text of the bytes and `html` makes lines of the text. A record has no element
 //! around it: it is the lines from one title to the next, which `spell` and `stat_block` read.
 
+mod asides;
 mod encoding;
 mod html;
 mod labels;
+mod line;
 mod spell;
 mod stat_block;
 mod text;
@@ -15,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 pub(crate) use self::encoding::decode;
-use self::html::{Kind, Line};
+use self::line::{Kind, Line};
 use crate::{
     model::{Monster, Spell},
     report::{Remark, Trouble, excerpt},
@@ -69,15 +71,18 @@ pub(crate) fn page(bytes: &[u8], charset: Option<&str>, url: Option<&Url>) -> (P
         let why = "the HTML is broken: it ends inside a tag or comment";
         return (Page::skipped(why), document.links);
     }
+    let is_apology = says_not_found(&document.lines);
+    let is_blank = document.lines.iter().all(|line| line.text.is_empty());
+    document.asides.remove_from(&mut document.lines);
     titles::mark(&mut document.lines);
     let mut page = records(&document.lines, url);
     if page.spells.is_empty() && page.monsters.is_empty() && page.remarks.is_empty() {
         page = if let Some(target) = &document.links.refresh {
             let message = format!("it forwards to {}", excerpt(target));
             Page { remarks: vec![Remark::new(Trouble::Empty, message)], ..page }
-        } else if says_not_found(&document.lines) {
+        } else if is_apology {
             Page::skipped("the page says that it was not found")
-        } else if document.lines.is_empty() && document.links.targets.is_empty() {
+        } else if is_blank && document.links.targets.is_empty() {
             Page::skipped("the page has no text")
         } else {
             page.remarks.push(Remark::new(Trouble::Empty, "it holds no spell or stat block"));
@@ -90,7 +95,8 @@ pub(crate) fn page(bytes: &[u8], charset: Option<&str>, url: Option<&Url>) -> (P
 
 /// Some servers answer for a missing page with a short apology and the status 200.
 fn says_not_found(lines: &[Line]) -> bool {
-    lines.len() < 10 && lines.iter().any(|line| line.text.to_lowercase().contains("not found"))
+    lines.iter().filter(|line| !line.text.is_empty()).count() < 10
+        && lines.iter().any(|line| line.text.to_lowercase().contains("not found"))
 }
 
 /// Whether the page ends in the middle of a record, whose last number may then have lost digits.

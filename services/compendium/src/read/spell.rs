@@ -1,8 +1,8 @@
 //! A spell's block: its title, its labelled lines, and its description.
 
 use super::{
-    html::{Kind, Line},
     labels::Labels,
+    line::{Kind, Line},
     text::{split, take_brackets},
 };
 use crate::{
@@ -42,6 +42,11 @@ pub(super) fn is_school_line(line: &Line) -> bool {
     line.text.starts_with("School")
         && fields(line)
             .is_some_and(|fields| matches!(fields[..], [("School", _), ("Level", _), ..]))
+}
+
+pub(super) fn opens_with_school(line: &Line) -> bool {
+    is_school_line(line)
+        || (line.is_bold(0) && matches!(LABELS.opening(&line.text), Some(("School", _))))
 }
 
 /// Whether a line is no field, no sentence, and no part of a table.

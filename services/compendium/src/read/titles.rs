@@ -1,7 +1,7 @@
 //! Finds the titles that a page does not mark as such, by what follows them.
 
 use super::{
-    html::{Kind, Line},
+    line::{Kind, Line},
     spell, stat_block,
 };
 

@@ -10,7 +10,7 @@ mod outline;
 pub(super) use self::outline::is_section_name;
 use self::outline::{LABELS, Outline, SIZES, SPELLS, TYPE};
 use super::{
-    html::{Kind, Line},
+    line::{Kind, Line},
     text::{self, after, items, leading, number_after, plain, take_brackets, tidy},
 };
 use crate::{

@@ -3,8 +3,8 @@
 use crate::{
     model::SpecialAbility,
     read::{
-        html::{Kind, Line},
         labels::Labels,
+        line::{Kind, Line},
         text::{has_word, plain, tidy},
     },
 };
