@@ -17,7 +17,7 @@ fn markup_makes_no_difference() {
     let wanted = Read::sound(&clean).monster("bog newt");
     assert_fits(&wanted, &json!({"cr": "1", "hp": 13, "spell_resistance": 12, "base_attack": 1}));
     let (title, line) = ("<p class=\"stat-block-title\">", "<p class=\"stat-block-1\">");
-    let changes: [&[(&str, &str)]; 17] = [
+    let changes: [&[(&str, &str)]; 19] = [
         &[("class=", "class = ")],
         &[("\"", "")],
         &[("<p class", "<P CLASS"), ("<b>", "<B>"), ("\n", "\r\n")],
@@ -34,6 +34,8 @@ fn markup_makes_no_difference() {
         // Layouts of other sites.
         &[(title, "<h2>"), ("</span></p>", "</h2>"), (line, ""), ("</p>", "<br>")],
         &[(title, "<p>"), (line, "<p>")],
+        &[(title, "<pre>\n"), (line, ""), ("</p>", ""), ("Defense", "-----\nDEFENSE\n-----")],
+        &[(title, "<pre>"), (line, "\n"), ("</p>", ""), ("<b>", ""), ("</b>", "")],
         &[(title, "<table><tr><th>"), ("<span", "<th"), ("</span></p>", "</table>")],
         &[(title, "<div>"), ("<span", "<div"), ("Defense", "<h3>DEFENSE</h3>")],
     ];

@@ -18,7 +18,19 @@ fn a_spell_reads_the_same_in_each_layout() {
     let text = "<p>Target puddles <i>deepen</i>.<p>It lasts.<div class=\"footer\"><p>Small print";
     let marked = LINES.map(|line| format!("<p class=\"stat-block-1\">{line}</p>")).concat();
     let (school, rest) = (LINES[0], LINES[1..].join("<br>"));
+    let row = |line: &str| {
+        line.replace("; <b>", "<b>").replace("<b>", "<tr><th>").replace("</b>", "</th><td>")
+    };
+    let rows = LINES.map(row).concat();
+    let plain = LINES.join("\n").replace("<b>", "").replace("</b>", "").replace("1, ", "1,\n  ");
     for head in [
+        format!("<h1>Newt's Pool, Greater</h1><table>{rows}</table>"),
+        format!("<table><caption>Newt's Pool, Greater</caption>{rows}</table>"),
+        format!(
+            "<table><tr><th>Name<td>Newt's Pool, Greater{}</table>",
+            rows.replace("<td>", "<td><p>")
+        ),
+        format!("<pre>Newt's Pool, Greater\n=====\n{plain}\n</pre>"),
         format!("<p class=\"stat-block-title\"><b>Newt's Pool, Greater</b></p>{marked}"),
         format!("<p>Menu<p><b>Newt's Pool, Greater</b><p>{}", LINES.join("<p>")),
         format!("<h1>Newt's Pool, Greater</h1>{school}<h3>Casting</h3>{rest}<h3>Description</h3>"),

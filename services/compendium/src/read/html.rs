@@ -64,6 +64,7 @@ struct Flattener {
     is_superscript: bool,
     is_hidden: bool,
     is_in_row: bool,
+    is_in_pre: bool,
     owes_blank: bool,
 }
 
@@ -81,7 +82,7 @@ impl Flattener {
             }
             CallbackEvent::CloseStartTag { .. } => self.open(),
             CallbackEvent::EndTag { name } => self.close(name),
-            CallbackEvent::String { value } => self.take_text(&String::from_utf8_lossy(value)),
+            CallbackEvent::String { value } => self.take_source(&String::from_utf8_lossy(value)),
             CallbackEvent::Error(Error::EofInTag | Error::EofInComment) => {
                 self.document.is_cut_short = true;
             }
@@ -128,11 +129,7 @@ impl Flattener {
             b"span" if self.class == "stat-block-cr" => self.take_text(" "),
             b"td" | b"th" if !self.line.text.is_empty() => self.take_text(" | "),
             b"br" if self.is_in_row => self.take_text(" "),
-            b"br" => {
-                let kind = self.line.kind;
-                self.end_line();
-                (self.line.kind, self.line.follows_break) = (kind, true);
-            }
+            b"br" => self.break_line(),
             tag if is_hidden(tag) => self.is_hidden = true,
             tag if is_block(tag) => self.open_paragraph(),
             _ => {}
@@ -159,6 +156,7 @@ impl Flattener {
             _ => Kind::Plain,
         };
         self.is_in_row = self.line.kind == Kind::Row;
+        self.is_in_pre = self.tag == b"pre";
     }
 
     fn close(&mut self, tag: &[u8]) {
@@ -174,6 +172,21 @@ impl Flattener {
                 }
             }
             _ => {}
+        }
+    }
+
+    fn take_source(&mut self, text: &str) {
+        if !self.is_in_pre {
+            return self.take_text(text);
+        }
+        for line in text.split_inclusive('\n') {
+            self.take_text(line);
+            if line.ends_with('\n') {
+                // An empty line parts paragraphs.
+                let is_empty = self.line.text.is_empty();
+                self.break_line();
+                self.line.follows_break = !is_empty;
+            }
         }
     }
 
@@ -205,17 +218,27 @@ impl Flattener {
         }
     }
 
+    fn break_line(&mut self) {
+        let kind = self.line.kind;
+        self.end_line();
+        (self.line.kind, self.line.follows_break) = (kind, true);
+    }
+
     fn end_line(&mut self) {
         let line = mem::take(&mut self.line);
         if !line.text.is_empty() {
-            self.document.lines.push(Line { aside: self.document.asides.current(), ..line });
+            self.document.lines.push(Line {
+                aside: self.document.asides.current(),
+                is_preformatted: self.is_in_pre,
+                ..line
+            });
         }
         self.owes_blank = false;
     }
 
     fn end_paragraph(&mut self) {
         self.end_line();
-        (self.is_bold, self.is_superscript, self.is_in_row) = (false, false, false);
+        (self.is_bold, self.is_superscript, self.is_in_row, self.is_in_pre) = Default::default();
     }
 }
 
@@ -248,6 +271,7 @@ fn is_block(tag: &[u8]) -> bool {
             | b"section"
             | b"article"
             | b"main"
+            | b"pre"
             | b"aside"
             | b"nav"
             | b"header"

@@ -34,6 +34,8 @@ pub(super) struct Line {
     pub is_footnote: bool,
     /// Whether the page ends in it, with no tag to close it.
     pub is_left_open: bool,
+    /// Whether it is a line of a `pre` element, where nothing need be bold.
+    pub is_preformatted: bool,
     /// The sidebar, menu or footer that it is in, or 0.
     pub aside: usize,
     /// In order, and apart.

@@ -7,6 +7,7 @@ mod asides;
 mod encoding;
 mod html;
 mod labels;
+mod layout;
 mod line;
 mod spell;
 mod stat_block;
@@ -73,6 +74,7 @@ pub(crate) fn page(bytes: &[u8], charset: Option<&str>, url: Option<&Url>) -> (P
     }
     let is_apology = says_not_found(&document.lines);
     let is_blank = document.lines.iter().all(|line| line.text.is_empty());
+    document.lines = layout::even_out(document.lines);
     document.asides.remove_from(&mut document.lines);
     titles::mark(&mut document.lines);
     let mut page = records(&document.lines, url);

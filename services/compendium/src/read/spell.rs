@@ -12,7 +12,7 @@ use crate::{
     search::unread_levels,
 };
 
-const LABELS: Labels = Labels {
+pub(super) const LABELS: Labels = Labels {
     spellings: &[
         &["Source"],
         &["School"],
@@ -66,8 +66,11 @@ pub(super) fn is_one(block: &[Line]) -> bool {
 }
 
 /// A sentence may open with `Target` too, but not in bold.
-fn fields(line: &Line) -> Option<Vec<(&'static str, String)>> {
-    let is_marked = line.kind == Kind::Stat || line.is_bold(0) || line.text.starts_with("School ");
+pub(super) fn fields(line: &Line) -> Option<Vec<(&'static str, String)>> {
+    let is_marked = line.kind == Kind::Stat
+        || line.is_bold(0)
+        || line.text.starts_with("School ")
+        || line.is_preformatted;
     LABELS.split(line).filter(|_| is_marked)
 }
 
@@ -82,7 +85,8 @@ pub(super) fn read(block: &[Line], remarks: &mut Vec<Remark>) -> Option<Spell> {
     let (mut early_rows, mut rest) = (Vec::new(), &block[1..]);
     while let [line, others @ ..] = rest {
         // Past the saving throw or the duration, only a bold label is one.
-        let has_ended = spell.details.iter().any(|(label, _)| label == "Duration");
+        let has_ended = spell.details.iter().any(|(label, _)| label == "Duration")
+            && !(line.is_preformatted && line.follows_break && !line.text.ends_with('.'));
         if is_section_name(&line.text) {
             // The labels say as much.
         } else if line.kind == Kind::Row {
@@ -142,7 +146,8 @@ fn set(spell: &mut Spell, label: &'static str, text: String, problems: &mut Vec<
 pub(super) fn describe<'a>(spell: &mut Spell, lines: impl IntoIterator<Item = &'a Line>) {
     for line in lines {
         if !spell.description.is_empty() {
-            spell.description.push('\n');
+            let is_wrapped = line.is_preformatted && line.follows_break;
+            spell.description.push(if is_wrapped { ' ' } else { '\n' });
         }
         spell.description.push_str(&line.text);
     }

@@ -99,7 +99,9 @@ impl Outline {
             } else if matches!(line.kind, Kind::Heading(_)) {
                 break;
             }
-            let is_marked = line.kind != Kind::Plain || line.follows_break;
+            let is_marked = line.kind != Kind::Plain
+                || line.follows_break
+                || (line.is_preformatted && LABELS.opening(&line.text).is_some());
             let is_stat = is_marked || Some(position) < last_sure;
             let title = ability_title(&line.text);
             if current == Section::SpecialAbilities {
