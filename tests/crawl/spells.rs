@@ -140,3 +140,28 @@ fn sidebars_menus_and_footers_stay_out_of_the_description() {
     let read = Read::sound(format!("<aside>{}</aside><p>News.", spell("Mire", "Mud.")));
     assert_eq!(stored(&read.sandbox, "spell")[0]["description"], "Mud.");
 }
+
+#[test]
+fn a_subtitle_is_not_the_name_and_a_doubt_is_reported() {
+    let body = format!("<p>{}<p>Mud.</p>", LINES[0]);
+    let doubt =
+        |other| format!("assumed: p.html: Mire: this was taken for the name, and not `{other}`");
+    for (head, subtitle, remark) in [
+        ("<h1>Mire</h1><p class=subtitle>Old Magic", Some("Old Magic"), None),
+        ("<h1>Mire</h1><h2><em>Old Magic</em></h2>", Some("Old Magic"), None),
+        ("<h2>Mire</h2><p>It is<br>wet.<p><b>Source</b> Bog Lore", Some("It is wet."), None),
+        ("<p class=stat-block-title>Mire<p>Old Magic", Some("Old Magic"), None),
+        ("<h1>Mire</h1><p>Old Magic", Some("Old Magic"), Some(doubt("Old Magic"))),
+        ("<h1>Mire</h1><h2>A wet trick</h2>", Some("A wet trick"), Some(doubt("A wet trick"))),
+        ("<h1>Druid Spells</h1><p>Mire", None, None),
+        ("<h1>Bog Lore</h1><h2>Mire</h2>", None, Some(doubt("Bog Lore"))),
+    ] {
+        let read = Read::page(format!("{head}{body}"));
+        let spell = &stored(&read.sandbox, "spell")[0];
+        assert_fits(spell, &json!({"title": "Mire", "description": "Mud."}));
+        assert_eq!(spell["details"][0][1].as_str(), subtitle, "{head}");
+        assert_eq!(read.remarks, Vec::from_iter(remark), "{head}");
+    }
+    let read = Read::sound(format!("<h1>Bog Lore</h1><p>Mire{body}<p>Murk{body}"));
+    assert_eq!(stored_names(&read.sandbox, "spell"), ["mire", "murk"]);
+}

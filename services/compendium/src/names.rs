@@ -41,7 +41,7 @@ pub(crate) fn spell(name: &str) -> String {
 }
 
 /// The words that a title leaves in lower case.
-const SMALL: [&str; 12] =
+pub(crate) const SMALL: [&str; 12] =
     ["a", "and", "against", "for", "from", "in", "into", "of", "on", "the", "to", "with"];
 
 /// A printed title without the slips of small capitals: `CLOCKWORK SPY`, `hippopotamus`, `WerewolF`.

@@ -111,6 +111,7 @@ impl Flattener {
     fn open(&mut self) {
         match &self.tag[..] {
             b"b" | b"strong" => self.is_bold = true,
+            b"i" | b"em" | b"small" => self.line.is_muted |= self.line.text.is_empty(),
             b"sup" => {
                 self.is_superscript = true;
                 self.line.is_footnote |= self.line.text.is_empty();
@@ -146,6 +147,8 @@ impl Flattener {
         let marks = [&self.class, &self.role, self.id.as_deref().unwrap_or_default()];
         self.document.asides.open(&self.tag, marks);
         self.line.id = self.id.take();
+        self.line.is_muted =
+            ["subtitle", "subhead", "tagline", "flavor"].iter().any(|it| self.class.contains(it));
         self.line.kind = match self.tag[..] {
             _ if has("stat-block-title") => Kind::Title,
             _ if has("monster-header") => Kind::Heading(1),

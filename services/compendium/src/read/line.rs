@@ -10,6 +10,8 @@ pub(super) enum Kind {
     Heading(u8),
     /// The class `stat-block-title`.
     Title,
+    /// A line between the name of a spell and its labelled lines.
+    Subtitle,
     /// Any other class that starts with `stat-block`.
     Stat,
     /// A table's row or caption.
@@ -36,6 +38,8 @@ pub(super) struct Line {
     pub is_left_open: bool,
     /// Whether it is a line of a `pre` element, where nothing need be bold.
     pub is_preformatted: bool,
+    /// Whether it opens in italics or small print, or has the class of a subtitle.
+    pub is_muted: bool,
     /// The sidebar, menu or footer that it is in, or 0.
     pub aside: usize,
     /// In order, and apart.

@@ -11,6 +11,7 @@ mod layout;
 mod line;
 mod spell;
 mod stat_block;
+mod subtitles;
 mod text;
 mod titles;
 
@@ -76,6 +77,7 @@ pub(crate) fn page(bytes: &[u8], charset: Option<&str>, url: Option<&Url>) -> (P
     let is_blank = document.lines.iter().all(|line| line.text.is_empty());
     document.lines = layout::even_out(document.lines);
     document.asides.remove_from(&mut document.lines);
+    let doubts = subtitles::mark(&mut document.lines);
     titles::mark(&mut document.lines);
     let mut page = records(&document.lines, url);
     if page.spells.is_empty() && page.monsters.is_empty() && page.remarks.is_empty() {
@@ -91,6 +93,7 @@ pub(crate) fn page(bytes: &[u8], charset: Option<&str>, url: Option<&Url>) -> (P
             page
         };
     }
+    page.remarks.extend(doubts);
     page.remarks.extend(assumed.map(|how| Remark::new(Trouble::Assumed, how)));
     (page, document.links)
 }

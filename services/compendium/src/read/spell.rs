@@ -56,7 +56,10 @@ pub(super) fn may_be_title(line: &Line) -> bool {
 
 /// Whether a title has a School or a Level among the labelled lines under it.
 pub(super) fn is_one(block: &[Line]) -> bool {
-    let labelled = block[1..].iter().filter(|line| line.kind != Kind::Row).map_while(fields);
+    let labelled = block[1..]
+        .iter()
+        .filter(|line| !matches!(line.kind, Kind::Row | Kind::Subtitle))
+        .map_while(fields);
     let mut labels = labelled.flatten().map(|(label, _)| label);
     match block[0].kind {
         Kind::Title => labels.any(|label| matches!(label, "School" | "Level")),
@@ -89,6 +92,11 @@ pub(super) fn read(block: &[Line], remarks: &mut Vec<Remark>) -> Option<Spell> {
             && !(line.is_preformatted && line.follows_break && !line.text.ends_with('.'));
         if is_section_name(&line.text) {
             // The labels say as much.
+        } else if line.kind == Kind::Subtitle {
+            match spell.details.iter_mut().find(|(label, _)| label == "Subtitle") {
+                Some((_, text)) => text.extend([" ", &line.text]),
+                None => spell.details.push(("Subtitle".to_owned(), line.text.clone())),
+            }
         } else if line.kind == Kind::Row {
             early_rows.push(line);
         } else if let Some(fields) = fields(line).filter(|_| line.is_bold(0) || !has_ended) {

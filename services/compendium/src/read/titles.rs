@@ -11,7 +11,7 @@ const TITLE_BYTES_MAX: usize = 100;
 pub(super) fn mark(lines: &mut [Line]) {
     for at in 0..lines.len() {
         let line = &lines[at];
-        if line.opens_block() || line.text.len() > TITLE_BYTES_MAX {
+        if line.opens_block() || line.kind == Kind::Subtitle || line.text.len() > TITLE_BYTES_MAX {
             continue;
         }
         let is_of_spell = spell::may_be_title(line)
