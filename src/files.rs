@@ -87,10 +87,10 @@ impl Draft {
     }
 }
 
-/// A scenario's file, and the data files that it refers to.
+/// A scenario's file, and the data files and players that it refers to.
 pub(crate) fn sources(path: &Path, scenario: &Scenario) -> Vec<PathBuf> {
     let data = scenario.source().files.keys().map(|file| path.with_file_name("").join(file));
-    data.chain([path.to_owned()]).collect()
+    data.chain(crate::player_files::of(path, scenario)).chain([path.to_owned()]).collect()
 }
 
 /// Writes a whole file at once, unless it is one of `sources`.

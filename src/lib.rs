@@ -23,6 +23,7 @@ mod failure;
 mod files;
 mod options;
 mod play;
+mod player_files;
 #[path = "quest/mod.rs"]
 mod quest_commands;
 mod statistics;

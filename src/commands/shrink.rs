@@ -106,9 +106,8 @@ impl Shrink {
     }
 
     fn sources(&self, trial: &Trial) -> Vec<PathBuf> {
-        let data = trial.scenario.source().files.keys();
-        let data = data.map(|file| self.subject.path.with_file_name("").join(file));
-        data.chain([self.subject.path.clone()]).chain(self.subject.inputs.clone()).collect()
+        let sources = files::sources(&self.subject.path, &trial.scenario);
+        sources.into_iter().chain(self.subject.inputs.clone()).collect()
     }
 
     fn shrink(

@@ -126,9 +126,7 @@ fn find_command(command: &str, folder: &Path) -> Result<Vec<String>, String> {
         false => shlex::split(command).ok_or("a quote in the command is not closed")?,
     };
     let program = words.first_mut().ok_or("no command is given")?;
-    let search_path = env::var_os("PATH").filter(|_| !program.contains('/')).unwrap_or_default();
-    let is_installed = env::split_paths(&search_path)
-        .any(|place| place.is_absolute() && is_executable(&place.join(&program)));
+    let is_installed = installed(program).is_some();
     match folder.join(&program) {
         file if is_executable(&file) => {
             *program = Path::new(".").join(&program).display().to_string();
@@ -138,6 +136,24 @@ fn find_command(command: &str, folder: &Path) -> Result<Vec<String>, String> {
         _ => return Err(format!("there is no program {program}")),
     }
     Ok(words)
+}
+
+/// The files that a command names, or else its installed program. So `python3 bot.py` is the same
+/// bot on a machine with another Python.
+pub(crate) fn command_files(command: &str, folder: &Path) -> Vec<PathBuf> {
+    let words = find_command(command, folder).unwrap_or_default();
+    let named = words.iter().map(|word| folder.join(word)).filter(|file| file.is_file());
+    let mut files = Vec::from_iter(named);
+    if files.is_empty() {
+        files.extend(words.first().and_then(|program| installed(program)));
+    }
+    files
+}
+
+fn installed(program: &str) -> Option<PathBuf> {
+    let search_path = env::var_os("PATH").filter(|_| !program.contains('/'))?;
+    let places = env::split_paths(&search_path).filter(|place| place.is_absolute());
+    places.map(|place| place.join(program)).find(|file| is_executable(file))
 }
 
 fn is_executable(file: &Path) -> bool {

@@ -4,6 +4,7 @@
 //! A study is a sequence of runs: each point of the grid in turn, and within it each seed. Every
 //! total is a sum of integers, so the sequence can be cut anywhere and the parts added up.
 
+mod fingerprint;
 mod finished;
 mod grid;
 mod histogram;

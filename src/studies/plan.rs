@@ -4,10 +4,11 @@ use std::{fmt, ops::Range, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use tickwright_core::{Games, Problem, Result, Scenario, Shown, Sweep, Tally};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Grid, OPEN_SEEDS, Options,
+    fingerprint::Fingerprint,
     precision::{is_look, is_precise},
     rows::{Column, Kind},
 };
@@ -63,7 +64,7 @@ pub(crate) struct Plan {
     pub(super) scenario: String,
     pub(super) set: Vec<String>,
     pub(super) vary: Grid,
-    /// Of the scenario's text and data files.
+    /// Of the scenario's text, data files and players.
     pub(super) fingerprint: String,
     /// Those of each point, or one list if all have the same.
     pub(super) sides: Vec<Vec<String>>,
@@ -96,23 +97,17 @@ impl Plan {
         if (plan.part.end - plan.part.start).checked_mul(plan.points() as u64).is_none() {
             return Err(Problem::new("that is more runs than 64 bits can count").into());
         }
-        let mut fingerprint = Xxh3::new();
+        let mut fingerprint = Fingerprint::default();
         let mut kinds = Vec::new();
         for point in 0..plan.points() {
             let scenario = plan.vary.load(point, games, base, &options.path)?;
-            let source = scenario.source();
-            let files = source.files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]);
-            for bytes in [source.text.as_bytes()].into_iter().chain(files) {
-                // A checkout on Windows is the same scenario.
-                let bytes = Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'));
-                fingerprint.update(&xxh3_64(&bytes).to_le_bytes());
-            }
+            fingerprint.add(&options.path, &scenario)?;
             plan.sides.push(scenario.sides().to_vec());
             if options.out.is_some() || options.keeps_rows {
                 probe(&scenario, &plan.seeds, point == 0, &mut kinds)?;
             }
         }
-        plan.fingerprint = hex(fingerprint.digest());
+        plan.fingerprint = fingerprint.finish();
         if plan.sides.iter().all(|sides| *sides == plan.sides[0]) {
             plan.sides.truncate(1);
         }
@@ -161,7 +156,10 @@ impl Plan {
             "of another grid".to_owned()
         } else if self.fingerprint != other.fingerprint || self.sides != other.sides {
             match self.scenario == other.scenario {
-                true => format!("of another scenario: {} or its data has changed", self.scenario),
+                true => format!(
+                    "of another scenario: {}, its data or a player has changed",
+                    self.scenario
+                ),
                 false => format!("of another scenario: {}, not {}", self.scenario, other.scenario),
             }
         } else {

@@ -5,6 +5,8 @@ mod coverage;
 mod grids;
 mod guide;
 mod pieces;
+#[cfg(unix)]
+mod players;
 mod reports;
 #[cfg(unix)]
 mod resuming;

@@ -79,7 +79,7 @@ fn gaps_overlaps_strangers_and_damage_are_refused() {
         ("1 set 3", "it has --set max_ticks=2"),
         ("1 grid 3", "of another grid"),
         ("1 other 3", "of another scenario: hostile.ron, not shot.ron"),
-        ("1 edited 3", "shot.ron or its data has changed"),
+        ("1 edited 3", "shot.ron, its data or a player has changed"),
         ("1 rules 3", "of another rules version"),
         ("1 newer 3", "the file has format 2"),
         ("1 forged 3", "forged: the rows have been changed"),
