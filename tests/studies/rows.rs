@@ -35,6 +35,8 @@ fn the_three_formats_hold_the_same_and_names_stay_text() {
         for (column, field) in heading.iter().zip(record) {
             assert!(!field.starts_with(['=', '+', '-', '@']), "a formula: {field}");
             let expected = match cell(row, column) {
+                Value::Null if column == "other" => "{}".to_owned(),
+                Value::Null if column == "sweep" => ".".to_owned(),
                 Value::Null => String::new(),
                 Value::String(text) => text.clone(),
                 value => value.to_string(),
@@ -96,4 +98,36 @@ fn so_has_a_game_from_outside_that_panics() {
     let compared =
         sandbox.json(1, "compare brawl.ron --set-b bug=Panic --seeds 0..3 --report c.html");
     assert_eq!(compared["first_flips"][0], json!({ "seed": 0, "a": "(draw)", "b": "(panic)" }));
+}
+
+#[test]
+fn the_first_rows_show_a_reader_the_quoting_and_every_type() {
+    let sandbox = sandbox();
+    let sweep =
+        "sweep shot.ron --seeds 0..2 --vary teams.0.name=1,2.5 --vary teams.1.name=7,true,x";
+    let swept = sandbox.json_lines(0, &format!("{sweep} --out r.csv"));
+    let text = sandbox.text("r.csv");
+    let lines = Vec::from_iter(text.lines());
+    assert!(lines[0].ends_with(r#",other,"sweep""#), "{text}");
+    assert!(lines[1].starts_with("Battle,1.0,'7,0,") && lines[1].ends_with(",{},."), "{text}");
+    assert!(lines[3].starts_with("Battle,1.0,'true,0,"), "{text}");
+    assert_eq!(sandbox.json_lines(0, "merge r.csv --out r.jsonl"), swept);
+    assert!(sandbox.text("r.jsonl").lines().next().unwrap().ends_with(r#","sweep":null}"#));
+}
+
+#[test]
+fn a_long_manifest_is_cut_into_cells_that_a_spreadsheet_holds() {
+    let sandbox = sandbox();
+    let names = Vec::from_iter((0..40).map(|number| format!("{}{number}", "-é".repeat(400))));
+    let vary = format!("--vary teams.0.name={}", names.join(","));
+    assert_round_trip(&sandbox, 0, &format!("shot.ron --seeds 0..1 {vary}"));
+    let mut csv = csv::Reader::from_path(sandbox.path("a.csv")).unwrap();
+    assert!(csv.headers().unwrap().iter().any(|name| name == "sweep.3"));
+    let last = csv.records().last().unwrap().unwrap();
+    assert!(last.iter().all(|cell| cell.len() <= 32_767 && !cell.starts_with('-')));
+}
+
+#[test]
+fn a_last_row_of_several_lines_is_found() {
+    assert_round_trip(&sandbox(), 0, "shot.ron --seeds 0..1 --vary 'name=\"a\nb\"'");
 }

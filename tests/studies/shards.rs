@@ -141,3 +141,22 @@ fn files_of_format_1_still_merge() {
     let merged = sandbox.run(0, &format!("merge {} --report page.html", names.join(" ")));
     insta::assert_snapshot!(merged.out);
 }
+
+#[test]
+fn a_row_must_say_the_point_and_the_game_that_it_is_of() {
+    let sandbox = sandbox();
+    for (name, from, to, cause) in [
+        ("r.csv", "Battle,4,a", "Battle,5,a", "line 2: the row has been changed or moved"),
+        ("r.csv", "Battle,4,a", "Battle,,a", "armor` is none, not 4"),
+        ("r.csv", "Battle,12,a", "Battle,12,b", "`vary.name` is b, not a"),
+        ("r.csv", "Battle,4", "Quest,4", "its game is `Quest`"),
+        ("r.jsonl", r#"armor":12"#, r#"armor":4"#, "armor` is 4, not 12"),
+        ("r.jsonl", r#","name":"a""#, "", "`vary.name` is none"),
+        ("r.jsonl", r#""vary":{"#, r#""vary":{"x":1,"#, "a path that the sweep does not"),
+    ] {
+        let vary = format!("--vary {ARMOR}=4,12 --vary name=a");
+        sandbox.run(0, &format!("sweep shot.ron --seeds 0..3 {vary} --out {name}"));
+        sandbox.write(name, sandbox.text(name).replacen(from, to, 1));
+        assert_refused(&sandbox, &format!("merge {name}"), cause);
+    }
+}

@@ -16,6 +16,9 @@ use crate::studies::{
     summary::{reason, winner},
 };
 
+/// What CSV has in the column `other` when there is nothing to hold.
+pub(super) const NO_OTHER: &str = "{}";
+
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Kind {
@@ -112,22 +115,36 @@ pub(super) fn cells(plan: &Plan, point: &Point, run: &RunResult, mut put: impl F
 
 /// The row that [`cells`] gave these for.
 pub(super) fn read(plan: &Plan, cells: Vec<Cell>) -> Option<ReadRow> {
-    let mut cells = cells.into_iter().skip(1 + plan.vary.axes.len());
+    let mut cells = cells.into_iter();
     let text = |cell| if let Cell::Text(text) = cell { Some(text.into_owned()) } else { None };
+    let shown = |cell| match cell {
+        Cell::Int(number) => Shown::Int(number),
+        Cell::Flag(flag) => Shown::Flag(flag),
+        cell => text(cell).map_or(Shown::None, Shown::Text),
+    };
+    let game = text(cells.next()?)?;
+    let vary = plan.vary.axes.iter().map(|axis| Some((axis.path.clone(), shown(cells.next()?))));
+    let vary = vary.collect::<Option<_>>()?;
     let (Cell::Seed(seed), Cell::Int(ticks)) = (cells.next()?, cells.next()?) else { return None };
     let (winner, reason, hash) = (text(cells.next()?), text(cells.next()?)?, text(cells.next()?)?);
     let mut metrics = Vec::with_capacity(plan.metrics.len());
     for column in &plan.metrics {
-        let value = match cells.next()? {
-            Cell::Int(number) => Shown::Int(number),
-            Cell::Flag(flag) => Shown::Flag(flag),
-            cell => text(cell).map_or(Shown::None, Shown::Text),
-        };
-        metrics.push((column.name.clone(), value));
+        metrics.push((column.name.clone(), shown(cells.next()?)));
     }
     let ticks = ticks.try_into().ok()?;
-    let mut row = ReadRow { seed, ticks, winner, reason, hash, metrics, panic: None, sweep: None };
-    if let Some(other) = text(cells.next()?) {
+    let mut row = ReadRow {
+        game,
+        vary,
+        seed,
+        ticks,
+        winner,
+        reason,
+        hash,
+        metrics,
+        panic: None,
+        sweep: None,
+    };
+    if let Some(other) = text(cells.next()?).filter(|other| other != NO_OTHER) {
         let Other { metrics, panic } = serde_json::from_str(&other).ok()?;
         // A run that panicked has no metrics.
         row.metrics.retain(|(name, _)| panic.is_none() && metrics.iter().all(|it| it.0 != *name));

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{Read, Seek, SeekFrom},
+    io::{self, Read, Seek, SeekFrom},
     path::Path,
 };
 
@@ -10,7 +10,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tickwright_core::{Error, Problem, Result};
 
-use super::{Text, cannot_read, parquet, reader::text_of};
+use super::{
+    cannot_read, margin, parquet,
+    reader::{Format, dialect_of, format_of},
+};
 use crate::{
     console::hex,
     studies::{
@@ -21,6 +24,9 @@ use crate::{
 
 /// The longest row, and so the longest manifest.
 pub(super) const ROW_BYTES_MAX: u64 = 16 << 20;
+
+/// How many lines of CSV the last row is looked for in, as names may hold line breaks.
+const LINES_MAX: usize = 64;
 
 /// A stored format.
 #[derive(Serialize, Deserialize)]
@@ -50,15 +56,13 @@ impl Manifest {
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let mut file = File::open(path).map_err(|cause| cannot_read(path, cause))?;
-        let found = match text_of(&mut file).map_err(|cause| cannot_read(path, cause))? {
-            Some(text) => in_last_row(file, text).map_err(|cause| cannot_read(path, cause))?,
-            None => parquet::manifest(file).map_err(|cause| cannot_read(path, cause))?,
+        let failed = |cause| cannot_read(path, cause);
+        let found = match format_of(&mut file).map_err(failed)? {
+            Format::Json => in_tail(&file, in_json).map_err(failed)?,
+            Format::Csv => in_csv(file).map_err(failed)?,
+            Format::Parquet => parquet::manifest(file).map_err(|cause| cannot_read(path, cause))?,
         };
-        // Whatever follows the manifest is the rest of its row.
-        let first = |text: String| {
-            serde_json::Deserializer::from_str(&text).into_iter::<Value>().next()?.ok()
-        };
-        let Some(value) = found.and_then(first) else {
+        let Some(value) = found.and_then(|text| serde_json::from_str::<Value>(&text).ok()) else {
             let problem = Problem::new("this is not a whole file of `sweep --out` or `--totals`");
             let help = "it does not say what it is a sweep of: it may be unfinished, cut short or \
                         rewritten by another program";
@@ -91,27 +95,32 @@ pub(crate) fn check_format(format: Option<u64>, path: &Path) -> Result<()> {
     Err(Error::from(Problem::new(message).in_file(path.display())))
 }
 
-/// The text from where the manifest begins.
-fn in_last_row(mut file: File, text: Text) -> std::io::Result<Option<String>> {
+fn in_json(tail: &str) -> Option<String> {
+    let row: Value = serde_json::from_str(tail.lines().next_back()?).ok()?;
+    row.get("sweep").filter(|sweep| !sweep.is_null()).map(Value::to_string)
+}
+
+fn in_csv(mut file: File) -> io::Result<Option<String>> {
+    let mut dialect = dialect_of(&mut file)?;
+    dialect.has_headers(false);
+    let first_row = |text: &mut dyn Read| dialect.from_reader(text).into_records().next()?.ok();
+    let Some(heading) = first_row(&mut (&file).take(ROW_BYTES_MAX)) else { return Ok(None) };
+    in_tail(&file, |tail| {
+        let mut rows = tail.rmatch_indices('\n').take(LINES_MAX).map(|(end, _)| &tail[end + 1..]);
+        rows.find_map(|row| margin::manifest(&heading, &first_row(&mut row.as_bytes())?))
+    })
+}
+
+/// What `find` makes of the file's end, which it is given without blank lines.
+fn in_tail(mut file: &File, find: impl Fn(&str) -> Option<String>) -> io::Result<Option<String>> {
     let length = file.metadata()?.len();
     for reach in [1 << 16, ROW_BYTES_MAX] {
         let mut tail = Vec::new();
         file.seek(SeekFrom::Start(length.saturating_sub(reach)))?;
         file.read_to_end(&mut tail)?;
-        let tail = String::from_utf8_lossy(&tail);
         let is_blank = |c: char| c.is_whitespace() || c == ',' || c == ';';
-        let line = tail.trim_end_matches(is_blank).lines().next_back().unwrap_or_default();
-        let found = match text {
-            Text::Json => serde_json::from_str::<Value>(line)
-                .ok()
-                .and_then(|row| row.get("sweep").map(Value::to_string)),
-            // In a name, quotes are escaped and so cannot match.
-            Text::Csv => {
-                line.rfind(r#"{""format"":"#).map(|start| line[start..].replace("\"\"", "\""))
-            }
-        };
-        if found.is_some() {
-            return Ok(found);
+        if let Some(found) = find(String::from_utf8_lossy(&tail).trim_end_matches(is_blank)) {
+            return Ok(Some(found));
         }
     }
     Ok(None)

@@ -3,6 +3,7 @@
 
 mod flat;
 mod manifest;
+mod margin;
 mod parquet;
 mod reader;
 mod table;
@@ -24,13 +25,22 @@ use super::plan::Plan;
 
 /// What the rows of one point of the grid have in common.
 pub(super) struct Point {
+    is_first: bool,
     vary: Vec<(String, Shown)>,
+    /// The same values, as CSV fields.
+    fields: Vec<String>,
     sides: Vec<String>,
 }
 
 impl Point {
     pub(super) fn new(plan: &Plan, number: usize) -> Self {
-        Self { vary: plan.vary.shown(number), sides: plan.sides(number).to_vec() }
+        let values = plan.vary.at(number).zip(&plan.vary.axes);
+        Self {
+            is_first: number == 0,
+            vary: plan.vary.shown(number),
+            fields: values.map(|((_, value), axis)| text::axis_field(axis, value)).collect(),
+            sides: plan.sides(number).to_vec(),
+        }
     }
 }
 

@@ -9,9 +9,10 @@ use std::{
 use tickwright_core::{Error, Problem, Result, RunResult};
 
 use super::{
-    Point, Text, cannot_read,
+    Point, cannot_read,
     flat::{self, Column},
     manifest::ROW_BYTES_MAX,
+    margin::FILLER,
     parquet,
     text::{ReadRow, csv_cell},
 };
@@ -34,34 +35,44 @@ enum Source {
     Parquet(Box<parquet::Rows>),
 }
 
-/// `None` for Parquet. Leaves the file at its first row or heading.
-pub(super) fn text_of(file: &mut File) -> io::Result<Option<Text>> {
+pub(super) enum Format {
+    Json,
+    Csv,
+    Parquet,
+}
+
+/// Leaves the file at its first row or heading.
+pub(super) fn format_of(file: &mut File) -> io::Result<Format> {
     let mut start = Vec::new();
     file.take(64).read_to_end(&mut start)?;
     let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start);
     file.seek(SeekFrom::Start((start.len() - text.len()) as u64))?;
     Ok(match text.trim_ascii_start() {
-        [b'P', b'A', b'R', b'1', ..] => None,
-        [b'{', ..] => Some(Text::Json),
-        _ => Some(Text::Csv),
+        [b'P', b'A', b'R', b'1', ..] => Format::Parquet,
+        [b'{', ..] => Format::Json,
+        _ => Format::Csv,
     })
 }
 
-/// The one after the heading's first name.
-fn delimiter_of(file: &mut File) -> io::Result<u8> {
+/// With the delimiter that follows the heading's first name.
+pub(super) fn dialect_of(file: &mut File) -> io::Result<csv::ReaderBuilder> {
     let mut start = Vec::new();
     file.take(256).read_to_end(&mut start)?;
     file.seek(SeekFrom::Current(-(start.len() as i64)))?;
-    Ok(start.into_iter().find(|byte| b",;\t|".contains(byte)).unwrap_or(b','))
+    let delimiter = start.into_iter().find(|byte| b",;\t|".contains(byte)).unwrap_or(b',');
+    let mut dialect = csv::ReaderBuilder::new();
+    dialect.flexible(true).delimiter(delimiter);
+    Ok(dialect)
+}
+
+pub(super) fn place_of(heading: &csv::StringRecord, wanted: &str) -> Option<usize> {
+    let alike = || heading.iter().position(|name| name.trim().eq_ignore_ascii_case(wanted));
+    heading.iter().position(|name| name == wanted).or_else(alike)
 }
 
 /// Where in a row of CSV each column is.
 fn places(heading: &csv::StringRecord, plan: &Plan) -> Result<Vec<(usize, Column)>, String> {
-    let find = |wanted: &str| {
-        let alike = || heading.iter().position(|name| name.trim().eq_ignore_ascii_case(wanted));
-        heading.iter().position(|name| name == wanted).or_else(alike)
-    };
-    let place = |column: Column| match find(&column.name) {
+    let place = |column: Column| match place_of(heading, &column.name) {
         Some(place) => Ok((place, column)),
         None => Err(format!("the heading has no column `{}`", column.name)),
     };
@@ -72,17 +83,13 @@ impl Reader {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let failed = |cause| cannot_read(path, cause);
         let mut file = File::open(path).map_err(failed)?;
-        let source = match text_of(&mut file).map_err(failed)? {
-            Some(Text::Json) => {
-                Source::Json { file: BufReader::new(file), line: vec![], offset: 0 }
-            }
-            Some(Text::Csv) => {
-                let delimiter = delimiter_of(&mut file).map_err(failed)?;
-                let mut builder = csv::ReaderBuilder::new();
-                let file = builder.flexible(true).delimiter(delimiter).from_reader(file).into();
+        let source = match format_of(&mut file).map_err(failed)? {
+            Format::Json => Source::Json { file: BufReader::new(file), line: vec![], offset: 0 },
+            Format::Csv => {
+                let file = dialect_of(&mut file).map_err(failed)?.from_reader(file).into();
                 Source::Csv { file, record: csv::StringRecord::new(), columns: Vec::new() }
             }
-            None => Source::Parquet(
+            Format::Parquet => Source::Parquet(
                 parquet::Rows::open(file).map_err(|cause| cannot_read(path, cause))?.into(),
             ),
         };
@@ -92,7 +99,7 @@ impl Reader {
     /// The next row, which is of `point`.
     pub(crate) fn next(&mut self, plan: &Plan, point: &Point) -> Result<Option<RunResult>> {
         let run =
-            self.read(plan).and_then(|row| row.map(|it| it.into_run(&point.sides)).transpose());
+            self.read(plan).and_then(|row| row.map(|it| it.into_run(plan, point)).transpose());
         run.map_err(|cause| self.fault(cause))
     }
 
@@ -141,7 +148,7 @@ impl Reader {
                 let [start, end] = [record.position().unwrap_or(file.position()), file.position()];
                 self.line = start.line();
                 let breaks = record.as_slice().bytes().filter(|&byte| byte == b'\n').count() as u64;
-                let is_plain = record.get(columns.len()) == Some("");
+                let is_plain = record.get(columns.len()) == Some(FILLER);
                 self.end = (is_plain && end.line() > start.line() + breaks).then_some(end.byte());
                 let cells = columns.iter().map(|(place, column)| {
                     let field = record.get(*place).ok_or(MISFIT)?;

@@ -9,10 +9,11 @@ use tickwright_core::{Outcome, Panic, RunResult, Shown};
 use super::{
     Point,
     flat::{self, Cell, Kind},
+    margin::Margin,
 };
 use crate::{
     commands::panic_json,
-    studies::{plan::Plan, summary::reason},
+    studies::{grid::Axis, plan::Plan, summary::reason},
 };
 
 /// A spreadsheet takes text that begins so for a formula. An apostrophe goes before it, and so
@@ -22,53 +23,90 @@ const GUARDED: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Text {
     Json,
-    Csv,
+    Csv(Margin),
 }
 
 impl Text {
     pub(super) fn heading(self, plan: &Plan) -> Vec<u8> {
-        let mut line = Vec::new();
-        if self == Self::Csv {
-            for column in flat::columns(plan) {
-                line.extend(csv_text(&column.name).bytes().chain([b',']));
-            }
-            line.extend(b"sweep\n");
-        }
-        line
+        let Self::Csv(margin) = self else { return Vec::new() };
+        let columns = flat::columns(plan);
+        let names = Vec::from_iter(columns.iter().map(|column| csv_text(&column.name)));
+        format!("{}{}\n", names.join(","), margin.heading()).into_bytes()
     }
 
     pub(crate) fn write_row(self, out: &mut Vec<u8>, plan: &Plan, point: &Point, run: &RunResult) {
         match self {
             Self::Json => {
-                let row = Row { vary: &point.vary, ..Row::new(&plan.game, &point.sides, run) };
+                // DuckDB refuses a key that none of the first rows has.
+                let is_first = point.is_first && run.seed == plan.part.start;
+                let is_only = plan.points() == 1 && plan.part.end - plan.part.start == 1;
+                let sweep = (is_first && !is_only).then_some(());
+                let plain = Row::new(&plan.game, &point.sides, run);
+                let row = Row { vary: &point.vary, sweep, ..plain };
                 serde_json::to_writer(&mut *out, &row).expect("a row is plain data");
             }
-            Self::Csv => flat::cells(plan, point, run, |cell| {
-                let written = match cell {
-                    Cell::Empty => Ok(()),
-                    Cell::Seed(seed) => write!(out, "{seed}"),
-                    Cell::Int(number) => write!(out, "{number}"),
-                    Cell::Flag(flag) => write!(out, "{flag}"),
-                    Cell::Text(text) => out.write_all(csv_text(&text).as_bytes()),
-                };
-                written.expect("memory can be written");
-                out.push(b',');
-            }),
+            Self::Csv(margin) => {
+                write_cells(out, plan, point, run);
+                margin.fill(out);
+            }
         }
         out.push(b'\n');
     }
 
-    /// How every row ends. In the last, the manifest goes before this.
-    pub(super) fn ending(self) -> &'static [u8] {
-        if self == Self::Json { b"}\n" } else { b",\n" }
+    /// How every row but the last ends.
+    pub(super) fn ending(self) -> Vec<u8> {
+        let mut ending = Vec::new();
+        match self {
+            Self::Json => ending.push(b'}'),
+            Self::Csv(margin) => margin.fill(&mut ending),
+        }
+        ending.push(b'\n');
+        ending
     }
 
     /// What takes the place of the last row's ending.
     pub(super) fn last_ending(self, manifest: &str) -> String {
         match self {
             Self::Json => format!(",\"sweep\":{manifest}}}\n"),
-            Self::Csv => format!(",{}\n", csv_text(manifest)),
+            Self::Csv(margin) => margin.holding(manifest) + "\n",
         }
+    }
+}
+
+fn write_cells(out: &mut Vec<u8>, plan: &Plan, point: &Point, run: &RunResult) {
+    let (mut column, mut is_empty) = (0usize, false);
+    flat::cells(plan, point, run, |cell| {
+        out.extend((column > 0).then_some(b','));
+        let varied = column.checked_sub(1).and_then(|axis| point.fields.get(axis));
+        (column, is_empty) = (column + 1, matches!(cell, Cell::Empty));
+        let written = match (varied, cell) {
+            (Some(field), _) => out.write_all(field.as_bytes()),
+            (_, Cell::Empty) => Ok(()),
+            (_, Cell::Seed(seed)) => write!(out, "{seed}"),
+            (_, Cell::Int(number)) => write!(out, "{number}"),
+            (_, Cell::Flag(flag)) => write!(out, "{flag}"),
+            (_, Cell::Text(text)) => out.write_all(csv_text(&text).as_bytes()),
+        };
+        written.expect("memory can be written");
+    });
+    // A column that starts empty is given no type, and a late panic would not fit it.
+    if is_empty {
+        out.extend(flat::NO_OTHER.bytes());
+    }
+}
+
+/// A varied value, written so that a reader who guesses the column's type from it guesses one that
+/// fits all the others.
+pub(super) fn axis_field(axis: &Axis, value: &str) -> String {
+    let is_number = |text: &str| text.parse::<f64>().is_ok_and(f64::is_finite);
+    let is_flag = |text: &str| text.parse::<bool>().is_ok();
+    let all = |is: &dyn Fn(&str) -> bool| axis.values.iter().all(|value| is(value));
+    match value.parse::<i64>() {
+        Ok(whole) if axis.is_whole => whole.to_string(),
+        Ok(whole) if all(&is_number) => format!("{whole}.0"),
+        _ if is_number(value) && all(&is_number) => value.to_owned(),
+        _ if is_number(value) || is_flag(value) && !all(&is_flag) => format!("'{value}"),
+        _ => csv_text(value).into_owned(),
     }
 }
 
@@ -108,6 +146,8 @@ pub(crate) struct Row<'a> {
     metrics: &'a [(String, Shown)],
     #[serde(skip_serializing_if = "Option::is_none")]
     panic: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sweep: Option<()>,
 }
 
 impl<'a> Row<'a> {
@@ -122,6 +162,7 @@ impl<'a> Row<'a> {
             hash: run.hash,
             metrics: &run.metrics,
             panic: run.panic.as_deref().map(panic_json),
+            sweep: None,
         }
     }
 }
@@ -142,6 +183,9 @@ pub(super) fn hex_digits(hash: u64) -> [u8; 16] {
 /// A row as it was read, in any format.
 #[derive(Deserialize)]
 pub(super) struct ReadRow {
+    pub(super) game: String,
+    #[serde(default, deserialize_with = "read_metrics")]
+    pub(super) vary: Vec<(String, Shown)>,
     pub(super) seed: u64,
     pub(super) ticks: u64,
     pub(super) winner: Option<String>,
@@ -154,7 +198,34 @@ pub(super) struct ReadRow {
 }
 
 impl ReadRow {
-    pub(super) fn into_run(self, sides: &[String]) -> Result<RunResult, String> {
+    /// Refuses a row that says it is of another game or point than its place in the file.
+    fn check_place(&self, plan: &Plan, point: &Point) -> Result<(), String> {
+        if self.game != plan.game {
+            return Err(format!(
+                "the row has been changed: its game is `{}`, not {}",
+                self.game, plan.game
+            ));
+        }
+        for (path, wanted) in &point.vary {
+            let found = self.vary.iter().find(|(own, _)| own == path).map(|(_, value)| value);
+            if !found.is_some_and(|found| is_same_value(found, wanted)) {
+                let found = found.unwrap_or(&Shown::None);
+                return Err(format!(
+                    "the row has been changed or moved: `vary.{path}` is {found}, not {wanted}"
+                ));
+            }
+        }
+        match self.vary.len() == point.vary.len() {
+            true => Ok(()),
+            false => {
+                Err("the row has been changed: it varies a path that the sweep does not".into())
+            }
+        }
+    }
+
+    pub(super) fn into_run(self, plan: &Plan, point: &Point) -> Result<RunResult, String> {
+        self.check_place(plan, point)?;
+        let sides = &point.sides;
         let position = |name: String| match sides.iter().position(|side| *side == name) {
             Some(position) => Ok(position as u32),
             None => Err(format!("the winner `{name}` is not one of the sides")),
@@ -176,6 +247,14 @@ impl ReadRow {
     }
 }
 
+/// CSV may spell `1` as `1.0`, and a spreadsheet `true` as `TRUE`.
+fn is_same_value(found: &Shown, wanted: &Shown) -> bool {
+    let (Shown::Text(found), Shown::Text(wanted)) = (found, wanted) else { return found == wanted };
+    found == wanted
+        || wanted.parse::<f64>().is_ok_and(|number| found.parse() == Ok(number))
+        || wanted.parse::<bool>().is_ok() && found.eq_ignore_ascii_case(wanted)
+}
+
 pub(super) fn read_metrics<'de, D: Deserializer<'de>>(
     input: D,
 ) -> Result<Vec<(String, Shown)>, D::Error> {
@@ -185,7 +264,7 @@ pub(super) fn read_metrics<'de, D: Deserializer<'de>>(
         Value::String(text) => Ok((name, Shown::Text(text))),
         value => match value.as_i64() {
             Some(number) => Ok((name, Shown::Int(number))),
-            None => Err(de::Error::custom(format!("the metric `{name}` is not a whole number"))),
+            None => Err(de::Error::custom(format!("`{name}` is not a whole number"))),
         },
     };
     Map::deserialize(input)?.into_iter().map(metric).collect()

@@ -11,7 +11,7 @@ use std::{
 
 use tickwright_core::{Problem, Result, RunResult};
 
-use super::{Manifest, Point, Reader, Text, parquet};
+use super::{Manifest, Point, Reader, Text, margin::Margin, parquet};
 use crate::{
     files::{Draft, cannot_write},
     studies::{Finished, plan::Plan},
@@ -61,26 +61,27 @@ impl Drop for Buffer {
 impl RowFile {
     /// To be followed by [`go_on_from`](Self::go_on_from).
     pub(crate) fn resumable(path: &Path, sources: &[&Path], plan: &Plan) -> Result<Self> {
-        let mut rows = Self::open(path, sources, &plan.tag(), true)?;
+        let mut rows = Self::open(path, sources, plan, true)?;
         rows.draft.keep(rows.buffer.file.metadata().is_ok_and(|file| file.len() > 0));
         Ok(rows)
     }
 
     pub(crate) fn afresh(path: &Path, sources: &[&Path], plan: &Plan) -> Result<Self> {
-        let mut rows = Self::open(path, sources, "merge", false)?;
+        let mut rows = Self::open(path, sources, plan, false)?;
         rows.go_on_from(0, plan).map(|()| rows)
     }
 
-    fn open(path: &Path, sources: &[&Path], tag: &str, is_resumable: bool) -> Result<Self> {
+    fn open(path: &Path, sources: &[&Path], plan: &Plan, is_resumable: bool) -> Result<Self> {
         let is =
             |extension| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
         let is_parquet = is("parquet");
-        let (draft, file) = Draft::named(path, sources, tag)?;
+        let tag = if is_resumable { plan.tag() } else { "merge".to_owned() };
+        let (draft, file) = Draft::named(path, sources, &tag)?;
         if is_parquet && draft.partial().is_none() {
             let problem = Problem::new("cannot write Parquet to a pipe or a device");
             return Err(problem.in_file(path.display()).into());
         }
-        let text = if is_parquet || is("csv") { Text::Csv } else { Text::Json };
+        let text = if is_parquet || is("csv") { Text::Csv(Margin::of(plan)) } else { Text::Json };
         let buffer = Buffer { file, pending: vec![], written_at: Instant::now(), is_broken: false };
         Ok(Self { path: path.to_owned(), text, is_parquet, is_resumable, draft, buffer })
     }
@@ -106,7 +107,7 @@ impl RowFile {
         self.draft
             .cut(&self.buffer.file, kept)
             .map_err(|cause| cannot_write(&self.path, &cause))?;
-        self.buffer.pending = if offset == 0 { self.text.heading(plan) } else { ending.to_vec() };
+        self.buffer.pending = if offset == 0 { self.text.heading(plan) } else { ending };
         Ok(())
     }
 
