@@ -186,8 +186,11 @@ fn json(comparison: &Comparison) -> Value {
     });
     let (ticks, margin) = comparison.ticks_difference();
     let first_flips = comparison.first_flips().into_iter().map(|flip| flip_json(flip, names));
+    let moved = comparison.moved();
     let mut object = json!({
         "runs": comparison.runs(),
+        "matters": !moved.is_empty(),
+        "moved": Value::from_iter(moved.iter().map(|&(result, _)| names[result].as_str())),
         "a": a,
         "b": b,
         "differences": by_side(&|side| comparison.difference(side).0.into()),

@@ -19,6 +19,7 @@ mod study;
 mod summary;
 mod totals;
 mod tuning;
+mod verdict;
 
 use std::{ops::Range, path::PathBuf};
 

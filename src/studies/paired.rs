@@ -1,6 +1,6 @@
 //! Two scenarios on the same seeds. Luck that both share cancels out of their difference.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{cmp::Ordering, collections::BTreeMap, ops::Range};
 
 use tickwright_core::{Result, RunResult, Scenario, Sweep, Tally};
 
@@ -10,6 +10,7 @@ use super::{
     precision::{is_look, is_narrow, next_look},
     rate_cells,
     summary::{Summary, winner},
+    verdict,
 };
 use crate::{
     console::counted,
@@ -174,23 +175,30 @@ impl<'a> Comparison<'a> {
         table
     }
 
+    /// The results whose rates differ, with 95% confidence in all at once, and whether each rose.
+    pub(crate) fn moved(&self) -> Vec<(usize, bool)> {
+        verdict::moved(&Vec::from_iter(self.pairs.iter().map(|(pair, (count, _))| (*pair, *count))))
+    }
+
     pub(crate) fn verdict(&self) -> String {
-        let moved = (0..=self.draw()).filter_map(|result| {
-            let [low, high] = self.difference(result).1;
-            let who = if result < self.draw() {
-                format!("{} wins", self.results[result])
-            } else {
-                "it is a draw".into()
+        let told = self.moved().into_iter().map(|(result, has_risen)| {
+            let who = match result.cmp(&self.draw()) {
+                Ordering::Less => format!("{} wins", self.results[result]),
+                Ordering::Equal => "it is a draw".into(),
+                Ordering::Greater => "the game panics".into(),
             };
-            let way = if low > 0.0 { "more" } else { "less" };
-            (low > 0.0 || high < 0.0).then(|| format!("{who} {way} often"))
+            format!("{who} {} often", if has_risen { "more" } else { "less" })
         });
-        match Vec::from_iter(moved).join(", ") {
-            none if none.is_empty() => {
-                "No change in the odds shows: every interval holds 0.".into()
-            }
-            moved => format!("The change matters: in B, {moved}."),
+        let told = Vec::from_iter(told).join(", ");
+        if !told.is_empty() {
+            return format!("The change matters: in B, {told}.");
         }
+        let mut intervals = (0..self.results.len()).map(|result| self.difference(result).1);
+        let why = match intervals.all(|[low, high]| low <= 0.0 && 0.0 <= high) {
+            true => "every interval holds 0",
+            false => "an interval misses 0, but by no more than luck allows; more seeds may tell",
+        };
+        format!("No change in the odds shows: {why}.")
     }
 
     pub(crate) fn flips_told(&self) -> String {

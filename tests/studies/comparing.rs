@@ -23,6 +23,7 @@ fn the_flips_are_the_seeds_on_which_two_sweeps_differ() {
     let flips =
         Vec::from_iter(flips.map(|seed| json!({ "seed": seed, "a": "(draw)", "b": "Archers" })));
     assert_eq!(sandbox.text("flips"), String::from_iter(flips.iter().map(|it| format!("{it}\n"))));
+    assert!(compared["matters"] == true && compared["moved"] == json!(["Archers", "(draw)"]));
     assert_eq!(compared["flips"], flips.len());
     assert_eq!(compared["first_flips"], json!(flips[..20]));
     assert_eq!(compared["differences"]["Archers"], flips.len() as f64 / 500.0);
@@ -73,4 +74,17 @@ fn mistakes_are_named_before_any_work() {
     ] {
         assert_refused(&sandbox, &format!("compare shot.ron {flags} --seeds 0..9000000000"), cause);
     }
+}
+
+#[test]
+fn an_interval_that_just_misses_zero_is_no_verdict() {
+    let sandbox = sandbox();
+    let line = |flags: &str| format!("compare shot.ron --set-b {ARMOR}=2 {flags}");
+    let fifth = &sandbox.json(0, &line("--seeds 0..99"))["first_flips"][4]["seed"];
+    // Five flips that go one way have a chance of 1 in 16.
+    let line = line(&format!("--seeds 0..{}", fifth.as_u64().unwrap() + 1));
+    let compared = sandbox.json(0, &line);
+    assert!(compared["difference_intervals"]["Archers"][0].as_f64() > Some(0.0), "{compared}");
+    assert!(compared["matters"] == false && compared["moved"] == json!([]));
+    assert_has(&sandbox.run(0, &line).out, "No change in the odds shows: an interval misses 0");
 }
