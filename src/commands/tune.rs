@@ -13,7 +13,6 @@ use crate::{
     failure::{Fallible, Status},
     files,
     options::{ScenarioFile, Threads, seed_range},
-    statistics::odds_interval,
     studies::{Grid, OPEN_SEEDS, Trial, Tuning, Variant, fraction, tuning_page},
 };
 
@@ -130,7 +129,7 @@ fn json(tuning: &Tuning) -> Value {
             "runs": tally.runs,
             "wins": wins,
             "rate": trial.rate(),
-            "interval": odds_interval(*wins, tally.runs),
+            "interval": trial.interval(),
         })
     };
     let (is_found, closest) = (tuning.is_found(), tuning.closest());
@@ -139,6 +138,7 @@ fn json(tuning: &Tuning) -> Value {
         "side": tuning.side,
         "target": tuning.target,
         "tolerance": tuning.tolerance,
+        "precise": tuning.is_precise(),
         "found": is_found,
         "value": is_found.then(|| value(closest)),
         "closest": trial(closest),

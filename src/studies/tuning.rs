@@ -19,18 +19,33 @@ const SCAN: usize = 17;
 /// well over 2 as the test is made again and again.
 const CLEARLY: f64 = 4.0;
 
+/// How far a value has been measured.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Depth {
+    /// Like `Full`, but given up once it is clearly off the target.
+    Rough,
+    /// To half the tolerance, or to the last seed.
+    Full,
+    /// To a sixth of it, for a rate near its edge. Two looks at an end of an interval err one time
+    /// in twenty at most, so there is no third.
+    Fine,
+}
+
 /// What is known of one value.
 #[derive(Clone)]
 pub(crate) struct Trial {
     pub(crate) wins: u64,
     pub(crate) tally: Tally,
-    /// Whether it was run to the full precision, or to the last seed.
-    is_thorough: bool,
+    depth: Depth,
 }
 
 impl Trial {
     pub(crate) fn rate(&self) -> f64 {
         self.wins as f64 / self.tally.runs as f64
+    }
+
+    pub(crate) fn interval(&self) -> [f64; 2] {
+        odds_interval(self.wins, self.tally.runs)
     }
 }
 
@@ -55,34 +70,49 @@ impl Tuning<'_> {
         scan.dedup();
         scan.iter()
             .try_for_each(|&value| self.position_of_side(&(self.load)(value)?).map(|_| ()))?;
-        scan.iter().try_for_each(|&value| self.measure(value, false))?;
+        scan.iter().try_for_each(|&value| self.measure(value, Depth::Rough))?;
         for pair in scan.windows(2) {
             let (mut low, mut high) = (pair[0], pair[1]);
             while high - low > 1 && self.is_above(low) != self.is_above(high) && !self.is_settled()
             {
                 let middle = low.midpoint(high);
-                self.measure(middle, false)?;
+                self.measure(middle, Depth::Rough)?;
                 *if self.is_above(middle) == self.is_above(low) { &mut low } else { &mut high } =
                     middle;
             }
         }
-        // A rate from few runs may be the closest by luck.
-        while let closest = self.closest()
-            && !self.trials[&closest].is_thorough
-        {
-            self.measure(closest, true)?;
+        loop {
+            let closest = self.closest();
+            match self.trials[&closest].depth {
+                // A rate from few runs may be the closest by luck.
+                Depth::Rough => self.measure(closest, Depth::Full)?,
+                Depth::Full if self.will_do(closest).is_none() => {
+                    self.measure(closest, Depth::Fine)?
+                }
+                _ => return Ok(()),
+            }
         }
-        Ok(())
+    }
+
+    /// Whether a value is within the tolerance; `None` if its interval lies across the edge.
+    fn will_do(&self, value: usize) -> Option<bool> {
+        let [low, high] = self.trials[&value].interval();
+        let (least, most) = (self.target - self.tolerance, self.target + self.tolerance);
+        let is_inside = least <= low && high <= most;
+        (is_inside || high < least || most < low).then_some(is_inside)
     }
 
     pub(crate) fn is_found(&self) -> bool {
-        self.miss(self.closest()) <= self.tolerance
+        self.will_do(self.closest()) == Some(true)
+    }
+
+    /// Whether the closest value's rate is known to half the tolerance.
+    pub(crate) fn is_precise(&self) -> bool {
+        is_narrow(self.trials[&self.closest()].interval(), self.tolerance / 2.0)
     }
 
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        let Trial { wins, tally, .. } = &self.trials[&self.closest()];
-        let is_precise = is_narrow(odds_interval(*wins, tally.runs), self.tolerance / 2.0);
-        warnings(!is_precise, self.trials.values().map(|trial| &trial.tally))
+        warnings(!self.is_precise(), self.trials.values().map(|trial| &trial.tally))
     }
 
     /// A heading, and a row for each value tried.
@@ -103,7 +133,9 @@ impl Tuning<'_> {
         if self.is_found() {
             return vec![format!("Found: {answer}")];
         }
-        let why = match self.crossing() {
+        let is_unsure = self.will_do(closest).is_none();
+        let why = match self.crossings().min_by_key(|pair| !pair.contains(&closest)) {
+            _ if is_unsure => "the interval of the closest lies partly outside that".to_owned(),
             Some([low, high]) => {
                 let ([from, _], [to, _]) = (self.rate_cells(low), self.rate_cells(high));
                 format!("the rate jumps from {from} at {} to {to} at {}", values[low], values[high])
@@ -112,7 +144,8 @@ impl Tuning<'_> {
             None => "every value tried gives less".to_owned(),
         };
         let [target, tolerance] = [self.target, self.tolerance].map(|it| (it * 1e8).round() / 1e6);
-        let none = format!("No value gives {side} {target}% ± {tolerance}%: {why}.");
+        let gives = if is_unsure { "is shown to give" } else { "gives" };
+        let none = format!("No value {gives} {side} {target}% ± {tolerance}%: {why}.");
         vec![none, format!("Closest: {answer}")]
     }
 
@@ -120,18 +153,17 @@ impl Tuning<'_> {
         rate_cells(self.trials[&value].wins, self.trials[&value].tally.runs)
     }
 
-    /// Two neighbours among the values tried, with the target between their rates.
-    fn crossing(&self) -> Option<[usize; 2]> {
+    /// Each two neighbours among the values tried that have the target between their rates.
+    fn crossings(&self) -> impl Iterator<Item = [usize; 2]> {
         let values = || self.trials.keys().copied();
         let pairs = values().zip(values().skip(1)).map(<[usize; 2]>::from);
-        let crossings = pairs.filter(|&[low, high]| self.is_above(low) != self.is_above(high));
-        crossings.min_by_key(|pair| !pair.contains(&self.closest()))
+        pairs.filter(|&[low, high]| self.is_above(low) != self.is_above(high))
     }
 
     /// Whether a value is nearer than more runs of others could tell.
     fn is_settled(&self) -> bool {
         let closest = self.closest();
-        self.trials[&closest].is_thorough && self.miss(closest) <= self.tolerance / 8.0
+        self.trials[&closest].depth > Depth::Rough && self.miss(closest) <= self.tolerance / 8.0
     }
 
     fn is_above(&self, value: usize) -> bool {
@@ -142,9 +174,15 @@ impl Tuning<'_> {
         (self.trials[&value].rate() - self.target).abs()
     }
 
+    /// Of values that miss by as much, the one nearest to where the rate crosses the target.
     pub(crate) fn closest(&self) -> usize {
-        let closest = self.trials.keys().min_by(|&&a, &&b| self.miss(a).total_cmp(&self.miss(b)));
-        *closest.expect("the scan has tried a value")
+        let edges = Vec::from_iter(self.crossings().flatten());
+        let rank = |&value: &usize| {
+            // Floats must not part 20% and 80% in their distance from 50%.
+            let miss = (self.miss(value) * 1e12).round() as u64;
+            (miss, edges.iter().map(|edge| edge.abs_diff(value)).min())
+        };
+        self.trials.keys().copied().min_by_key(rank).expect("the scan has tried a value")
     }
 
     fn position_of_side(&self, scenario: &Scenario) -> Result<usize> {
@@ -157,12 +195,13 @@ impl Tuning<'_> {
         })
     }
 
-    fn measure(&mut self, value: usize, is_thorough: bool) -> Result<()> {
+    fn measure(&mut self, value: usize, depth: Depth) -> Result<()> {
         let scenario = (self.load)(value)?;
         let side = self.position_of_side(&scenario)?;
         let known = self.trials.remove(&value);
         let mut tally = known.map_or_else(|| Tally::new(scenario.sides().len()), |it| it.tally);
         let mut is_given_up = false;
+        let precision = self.tolerance / if depth == Depth::Fine { 6.0 } else { 2.0 };
         let seeds = self.seeds.start + tally.runs..self.seeds.end;
         let ended = Sweep::new(&scenario, seeds).run_reporting(|runs| {
             (self.progress)(runs.len() as u64);
@@ -172,20 +211,20 @@ impl Tuning<'_> {
                 if !is_look(n) {
                     return Ok(());
                 }
-                if is_narrow(odds_interval(wins, n), self.tolerance / 2.0) {
+                if is_narrow(odds_interval(wins, n), precision) {
                     return Err(Stop::Enough);
                 }
                 let error = (self.target * (1.0 - self.target) / n as f64).sqrt();
                 let miss = (wins as f64 / n as f64 - self.target).abs();
-                is_given_up = !is_thorough && miss > CLEARLY * error;
+                is_given_up = depth == Depth::Rough && miss > CLEARLY * error;
                 if is_given_up { Err(Stop::Enough) } else { Ok(()) }
             })
         });
         if let Err(Stop::Failed(error)) = ended {
             return Err(error);
         }
-        self.trials
-            .insert(value, Trial { wins: tally.wins[side], tally, is_thorough: !is_given_up });
+        let depth = if depth == Depth::Rough && !is_given_up { Depth::Full } else { depth };
+        self.trials.insert(value, Trial { wins: tally.wins[side], tally, depth });
         Ok(())
     }
 }
