@@ -52,12 +52,10 @@ impl Grid {
         for (path, items) in read {
             let values = Vec::from_iter(items.iter().flat_map(Item::values));
             let mut seen = BTreeSet::new();
-            let twice = match values.iter().find(|value| !seen.insert(*value)) {
-                Some(value) => Some(format!("the value {value}")),
-                None => axes.iter().any(|axis| axis.path == path).then(|| "the path".to_owned()),
-            };
-            if let Some(what) = twice {
-                return Err(Problem::new(format!("--vary {path}: {what} is given twice")).into());
+            let twice = values.iter().find(|value| !seen.insert(*value));
+            let twice = twice.map(|value| format!("the value {value} is given twice"));
+            if let Some(why) = twice.or_else(|| axes.iter().find_map(|it| clash(&it.path, path))) {
+                return Err(Problem::new(format!("--vary {path}: {why}")).into());
             }
             let is_whole = values.iter().all(|value| value.parse::<i64>().is_ok());
             axes.push(Axis { path: path.to_owned(), values, is_whole });
@@ -145,6 +143,18 @@ impl Item<'_> {
             }
         }
     }
+}
+
+/// Why two paths cannot both be varied: the later would undo the earlier, whose column would lie.
+fn clash(earlier: &str, later: &str) -> Option<String> {
+    // As an override reads them: in any letter case, and with `01` for the item `1`.
+    let step =
+        |step: &str| step.parse::<usize>().map_or(step.to_ascii_lowercase(), |it| it.to_string());
+    let [a, b] = [earlier, later].map(|path| Vec::from_iter(path.split('.').map(step)));
+    a.iter().zip(&b).all(|(a, b)| a == b).then(|| match a.len() == b.len() {
+        true => "the path is given twice".to_owned(),
+        false => format!("`{earlier}` is varied too, and one is a part of the other"),
+    })
 }
 
 fn fault(specification: &str, why: String) -> Error {
