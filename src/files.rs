@@ -37,6 +37,11 @@ impl Draft {
     }
 
     fn open(path: &Path, sources: &[&Path], tag: Option<&str>) -> Result<(Self, File)> {
+        if path == Path::new("-") {
+            let help = "for standard output write /dev/stdout, and for a file of that name ./-";
+            let problem = Problem::new("`-` is not taken as the name of a file to write");
+            return Err(problem.with_help(help.to_owned()).into());
+        }
         // Through a link, the file that it points to is the one to replace.
         let target = fs::canonicalize(path)
             .or_else(|_| fs::read_link(path).map(|missing| path.with_file_name("").join(missing)))
@@ -120,6 +125,11 @@ pub(crate) fn check_outputs<const N: usize>(
         targets.push(target);
     }
     Ok(())
+}
+
+/// Whether its name ends in `.extension`, in any letter case.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// The [named](Draft::named) drafts beside `path` whose tag is a hash: work that can be resumed.

@@ -1,14 +1,13 @@
 //! `compare`: whether a change matters.
 
 use std::{
-    io::{BufWriter, Write},
     ops::Range,
     path::{Path, PathBuf},
 };
 
 use clap::Args;
 use serde_json::{Value, json};
-use tickwright_core::{Games, Problem, Result};
+use tickwright_core::{Error, Games, Problem, Result};
 
 use super::{
     interruption::Interruption,
@@ -19,9 +18,12 @@ use crate::{
     embedding::load,
     evidence::{Program, operand},
     failure::{Fallible, Status},
-    files::{self, Draft, cannot_write, check_outputs},
+    files::{self, check_outputs},
     options::{Overrides, Threads, seed_range},
-    studies::{Comparison, Flip, OPEN_SEEDS, Variant, comparison_page, csv_text, fraction, ticks},
+    studies::{
+        Comparison, Flip, FlipFile, OPEN_SEEDS, Variant, check_page_name, comparison_page,
+        flip_json, fraction, ticks,
+    },
 };
 
 const SEEDS_SHOWN: usize = 5;
@@ -59,7 +61,7 @@ pub(super) struct Compare {
     #[arg(long, value_name = "RATE", value_parser = fraction)]
     precision: Option<f64>,
 
-    /// Write every seed whose outcome flipped: .csv, or else JSON lines
+    /// Write every seed whose outcome flipped: .csv, .parquet, or else JSON lines
     #[arg(long, value_name = "FILE")]
     flips: Option<PathBuf>,
 
@@ -81,7 +83,11 @@ impl Compare {
         let sets = [&self.set_a, &self.set_b].map(|own| {
             Vec::from_iter(self.overrides.list().into_iter().chain(own.iter().map(String::as_str)))
         });
-        let scenarios = [load(games, paths[0], &sets[0])?, load(games, paths[1], &sets[1])?];
+        let [a, b] =
+            [(0, "--set-a", &self.set_a), (1, "--set-b", &self.set_b)].map(|(which, flag, own)| {
+                load(games, paths[which], &sets[which]).map_err(|error| blame(flag, own, error))
+            });
+        let scenarios = [a?, b?];
         let variants = [0, 1].map(|which| Variant {
             scenario: operand(paths[which]),
             set: scenarios[which].source().overrides.clone(),
@@ -89,6 +95,7 @@ impl Compare {
         let sources = [0, 1].map(|which| files::sources(paths[which], &scenarios[which])).concat();
         let sources = Vec::from_iter(sources.iter().map(PathBuf::as_path));
         check_outputs([&self.flips, &self.report], &sources)?;
+        check_page_name(self.report.as_deref())?;
 
         let has_details = self.report.is_some();
         let mut comparison = Comparison::new(scenarios.each_ref(), self.precision, has_details);
@@ -124,25 +131,20 @@ impl Compare {
             return self.threads.install(|| comparison.run(seeds, progress, |_| Ok(())))?;
         };
 
-        let (draft, file) = Draft::anew(path, sources)?;
-        let (mut out, failed) = (BufWriter::new(file), |cause| cannot_write(path, &cause));
-        let is_csv = path.extension().is_some_and(|own| own.eq_ignore_ascii_case("csv"));
-        if is_csv {
-            writeln!(out, "seed,a,b").map_err(failed)?;
-        }
-        let write = |flip: Flip| {
-            let [a, b] = flip.results.map(|result| csv_text(&names[result]));
-            match is_csv {
-                true => writeln!(out, "{},{a},{b}", flip.seed).map_err(failed),
-                false => {
-                    console::write_json_line(&mut out, &flip_json(flip, &names)).map_err(failed)
-                }
-            }
-        };
-        self.threads.install(|| comparison.run(seeds, progress, write))??;
-        out.flush().map_err(failed)?;
-        draft.publish()
+        let mut flips = FlipFile::create(path, sources, &names)?;
+        self.threads.install(|| comparison.run(seeds, progress, |flip| flips.push(flip)))??;
+        flips.finish()
     }
+}
+
+/// Names the flag that a faulty override came from.
+fn blame(flag: &str, sets: &[String], error: Error) -> Error {
+    error.map_problems(|mut problem| {
+        if sets.iter().any(|set| problem.message.starts_with(&format!("--set {set}:"))) {
+            problem.message = problem.message.replacen("--set", flag, 1);
+        }
+        problem
+    })
 }
 
 fn print(comparison: &Comparison, variants: &[Variant; 2], console: &mut Console) -> Fallible {
@@ -206,8 +208,4 @@ fn json(comparison: &Comparison) -> Value {
         object["precise"] = is_precise.into();
     }
     object
-}
-
-fn flip_json(Flip { seed, results: [a, b] }: Flip, names: &[String]) -> Value {
-    json!({ "seed": seed, "a": names[a], "b": names[b] })
 }

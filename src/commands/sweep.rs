@@ -85,6 +85,10 @@ impl Sweep {
             }
         }
 
+        if self.shard.is_some() && self.out.is_none() && self.totals.is_none() {
+            console::note("warning: without --out or --totals, this shard leaves nothing to merge");
+        }
+
         let interruption = saved_in.as_ref().map(|_| Interruption::put_off());
         let is_interrupted = || interruption.as_ref().is_some_and(Interruption::has_come);
         let progress = progress_bar(study.runs_max(), "runs").with_position(resumed);

@@ -13,7 +13,7 @@ use crate::{
     failure::{Fallible, Status},
     files,
     options::{ScenarioFile, Threads, seed_range},
-    studies::{Grid, OPEN_SEEDS, Trial, Tuning, Variant, fraction, tuning_page},
+    studies::{Grid, OPEN_SEEDS, Trial, Tuning, Variant, check_page_name, fraction, tuning_page},
 };
 
 const VALUES_MAX: u128 = 1_000_000;
@@ -66,6 +66,7 @@ impl Tune {
         let sources = self.scenario.sources(&base);
         let sources = Vec::from_iter(sources.iter().map(PathBuf::as_path));
         files::check_outputs([&self.report], &sources)?;
+        check_page_name(self.report.as_deref())?;
         let progress = run_counter();
         let mut tuning = Tuning {
             axis: &grid.axes[0],

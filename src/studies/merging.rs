@@ -10,7 +10,7 @@ use std::{
 use tickwright_core::{Error, Problem, Result};
 
 use super::{
-    Finished,
+    Finished, check_page_name,
     plan::Plan,
     rows::{Manifest, Point, Reader, RowFile, cannot_read},
     summary::Summary,
@@ -103,6 +103,7 @@ impl Merge {
         let sources = sources.iter().map(PathBuf::as_path).chain([Path::new(&plan.scenario)]);
         let sources = Vec::from_iter(sources);
         check_outputs([out, report], &sources)?;
+        check_page_name(report.as_deref())?;
         let mut rows =
             out.as_ref().map(|path| RowFile::afresh(path, &sources, &plan)).transpose()?;
 

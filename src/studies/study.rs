@@ -8,7 +8,7 @@ use std::{
 use tickwright_core::{Error, Games, Problem, Result, RunResult, Scenario, Sweep};
 
 use super::{
-    Finished, Options, Piece, Recipe, Table, Work,
+    Finished, Options, Piece, Recipe, Table, Work, check_page_name,
     plan::Plan,
     precision::{next_look, runs_max},
     rows::{Point, RowFile},
@@ -61,6 +61,7 @@ impl Study {
         let sources = files::sources(&options.path, scenario);
         let paths = Vec::from_iter(sources.iter().map(PathBuf::as_path));
         check_outputs([&options.out, &options.totals, &options.report], &paths)?;
+        check_page_name(options.report.as_deref())?;
 
         let has_details = options.report.is_some() || options.totals.is_some();
         let blank = |point| Summary::new(plan.sides(point).len(), has_details);

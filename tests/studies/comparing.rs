@@ -1,5 +1,6 @@
 //! `compare`.
 
+use parquet::file::reader::SerializedFileReader;
 use serde_json::{Value, json};
 
 use crate::{
@@ -67,7 +68,11 @@ fn mistakes_are_named_before_any_work() {
     let sandbox = sandbox();
     for (flags, cause) in [
         ("--set max_ticks=2", "A and B are the same"),
-        ("--set-b monsters.Targt.hp=2", "Target"),
+        ("--set-b monsters.Targt.hp=2", "--set-b monsters.Targt.hp=2: "),
+        ("--set-a monsters.Target.hp=x", "--set-a monsters.Target.hp=x: "),
+        ("--set-b max_ticks=2 --set nothing=1", "--set nothing=1: "),
+        ("hostile.ron --flips -", "write /dev/stdout"),
+        ("hostile.ron --report solar.ron", "not a web page"),
         ("missing.ron", "missing.ron"),
         ("hostile.ron --flips hostile.ron", "would replace"),
         ("hostile.ron --report no/folder.html", "cannot write"),
@@ -87,4 +92,17 @@ fn an_interval_that_just_misses_zero_is_no_verdict() {
     assert!(compared["difference_intervals"]["Archers"][0].as_f64() > Some(0.0), "{compared}");
     assert!(compared["matters"] == false && compared["moved"] == json!([]));
     assert_has(&sandbox.run(0, &line).out, "No change in the odds shows: an interval misses 0");
+}
+
+#[test]
+fn flips_can_be_parquet() {
+    let sandbox = sandbox();
+    let line = format!("compare shot.ron --set-b {ARMOR}=9 --seeds 0..60 --flips f.parquet");
+    let flips = sandbox.json(0, &line)["first_flips"].take();
+    let file = SerializedFileReader::new(std::fs::File::open(sandbox.path("f.parquet")).unwrap());
+    let rows = Vec::from_iter(file.unwrap().into_iter().map(|row| row.unwrap().to_string()));
+    let row =
+        |flip: &Value| format!("{{seed: {}, a: {}, b: {}}}", flip["seed"], flip["a"], flip["b"]);
+    assert!(!rows.is_empty());
+    assert_eq!(rows, Vec::from_iter(flips.as_array().unwrap().iter().map(row)));
 }

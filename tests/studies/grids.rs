@@ -79,6 +79,9 @@ fn mistakes_are_named_before_any_work() {
         ("--precision 1% --shard 1/2", "a shard cannot stop"),
         ("--shard 3/2", "I from 1 to N"),
         ("--report no/folder.html", "no/folder.html: cannot write"),
+        ("--out -", "write /dev/stdout"),
+        ("--totals -", "write /dev/stdout"),
+        ("--report rows.csv", "a name for data"),
         ("--out shot.ron", "would replace"),
         ("--out same --report ./same", "two outputs"),
     ] {

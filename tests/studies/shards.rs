@@ -160,3 +160,22 @@ fn a_row_must_say_the_point_and_the_game_that_it_is_of() {
         assert_refused(&sandbox, &format!("merge {name}"), cause);
     }
 }
+
+#[test]
+fn a_report_replaces_no_rows_and_an_unsaved_shard_is_warned_of() {
+    let sandbox = sandbox();
+    for name in ["a.csv", "b"] {
+        let saved =
+            sandbox.run(0, &format!("sweep shot.ron --seeds 0..4 --shard 1/1 --out {name}"));
+        assert!(!saved.err.contains("warning"));
+    }
+    for line in ["report a.csv -o a.csv", "report -o a.csv b", "merge a.csv --report b"] {
+        assert_refused(&sandbox, line, "would replace");
+    }
+    for _ in 0..2 {
+        sandbox.run(0, "report b -o page");
+    }
+    assert!(
+        sandbox.run(0, "sweep shot.ron --seeds 0..4 --shard 1/2").err.contains("nothing to merge")
+    );
+}

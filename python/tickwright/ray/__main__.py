@@ -92,6 +92,8 @@ def _sweep(given: argparse.Namespace, cluster: Cluster) -> tuple[list[str], int]
     if size := _native.Study.size(plan):
         _note(size)
     with contextlib.closing(_native.Study(scenario, plan)) as study:
+        if given.shard and not (given.out or given.totals):
+            _note("warning: without --out or --totals, this shard leaves nothing to merge")
         if resumed := study.progress()[0]:
             _note(f"Resuming after {resumed} runs in {study.saved_in}")
         try:

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::csv_text;
+use super::text::csv_text;
 use crate::studies::plan::Plan;
 
 pub(super) const FILLER: &str = ".";

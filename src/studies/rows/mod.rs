@@ -2,6 +2,7 @@
 //! tools pass over it: on the last row of text, or in Parquet's metadata.
 
 mod flat;
+mod flips;
 mod manifest;
 mod margin;
 mod parquet;
@@ -13,11 +14,12 @@ mod writer;
 use std::{fmt::Display, path::Path};
 
 pub(super) use flat::{Column, Kind};
+pub(crate) use flips::{FlipFile, flip_json};
 pub(super) use manifest::{Manifest, check_format};
 pub(super) use reader::Reader;
 pub use table::{Table, Values};
+pub(crate) use text::Row;
 pub(super) use text::Text;
-pub(crate) use text::{Row, csv_text};
 use tickwright_core::{Error, Problem, Shown};
 pub(super) use writer::RowFile;
 

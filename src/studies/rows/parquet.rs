@@ -3,6 +3,7 @@
 use std::{
     cell,
     fs::File,
+    io,
     panic::{self, AssertUnwindSafe},
     sync::{Arc, Once},
 };
@@ -20,13 +21,11 @@ use parquet::{
     record::{Field, reader::RowIter},
     schema::types::Type,
 };
-use tickwright_core::RunResult;
 
 use super::{
-    Point, Table, Values,
-    flat::{self, Cell, Column, Kind},
+    Table, Values,
+    flat::{Cell, Column, Kind},
 };
-use crate::studies::plan::Plan;
 
 const MANIFEST_KEY: &str = "tickwright.sweep";
 const ROWS_PER_GROUP: usize = 1 << 16;
@@ -38,7 +37,7 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub(super) fn new(file: File, plan: &Plan) -> Result<Self> {
+    pub(super) fn new(file: File, columns: Vec<Column>) -> Result<Self> {
         let field = |Column { name, kind }| {
             let (physical, logical) = match kind {
                 Kind::Seed => (Physical::INT64, Some(LogicalType::integer(64, false))),
@@ -49,7 +48,7 @@ impl Writer {
             let field = Type::primitive_type_builder(&name, physical).with_logical_type(logical);
             field.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
         };
-        let fields = flat::columns(plan).into_iter().map(field).collect::<Result<_>>()?;
+        let fields = columns.iter().cloned().map(field).collect::<Result<_>>()?;
         let schema = Type::group_type_builder("run").with_fields(fields).build()?;
         // Indexes of pages would be held until the end, and so grow with the file.
         let properties = WriterProperties::builder()
@@ -60,11 +59,12 @@ impl Writer {
             .set_column_dictionary_enabled("seed".into(), false)
             .set_column_encoding("seed".into(), Encoding::DELTA_BINARY_PACKED);
         let file = SerializedFileWriter::new(file, schema.into(), properties.build().into())?;
-        Ok(Self { file, group: Table::new(plan), rows: 0 })
+        Ok(Self { file, group: Table::with_columns(columns), rows: 0 })
     }
 
-    pub(super) fn push(&mut self, plan: &Plan, point: &Point, run: &RunResult) -> Result<()> {
-        self.group.push(plan, point, run);
+    /// `add` adds one row.
+    pub(super) fn push(&mut self, add: impl FnOnce(&mut Table)) -> Result<()> {
+        add(&mut self.group);
         self.rows += 1;
         if self.rows == ROWS_PER_GROUP { self.write_group() } else { Ok(()) }
     }
@@ -89,12 +89,21 @@ impl Writer {
         group.close().map(|_| ())
     }
 
-    pub(super) fn finish(mut self, manifest: String) -> Result<()> {
+    pub(super) fn finish(mut self, manifest: Option<String>) -> Result<()> {
         if self.rows > 0 {
             self.write_group()?;
         }
-        self.file.append_key_value_metadata(KeyValue::new(MANIFEST_KEY.to_owned(), manifest));
+        if let Some(manifest) = manifest {
+            self.file.append_key_value_metadata(KeyValue::new(MANIFEST_KEY.to_owned(), manifest));
+        }
         self.file.close().map(|_| ())
+    }
+}
+
+pub(super) fn as_io(error: ParquetError) -> io::Error {
+    match error {
+        ParquetError::External(cause) => io::Error::other(cause),
+        cause => io::Error::other(cause),
     }
 }
 

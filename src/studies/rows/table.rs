@@ -31,29 +31,36 @@ pub enum Values {
 
 impl Table {
     pub(crate) fn new(plan: &Plan) -> Self {
+        Self::with_columns(flat::columns(plan))
+    }
+
+    pub(super) fn with_columns(columns: Vec<Column>) -> Self {
         let empty = |Column { name, kind }| match kind {
             Kind::Seed => (name, Values::Seeds(Vec::new())),
             Kind::Int => (name, Values::Ints(Vec::new())),
             Kind::Flag => (name, Values::Flags(Vec::new())),
             Kind::Text => (name, Values::Texts(Vec::new())),
         };
-        Self { columns: flat::columns(plan).into_iter().map(empty).collect() }
+        Self { columns: columns.into_iter().map(empty).collect() }
     }
 
     pub(in crate::studies) fn push(&mut self, plan: &Plan, point: &Point, run: &RunResult) {
+        flat::cells(plan, point, run, self.next_row());
+    }
+
+    /// Takes a cell for each column in turn.
+    pub(super) fn next_row(&mut self) -> impl FnMut(Cell) {
         let mut columns = self.columns.iter_mut();
-        flat::cells(plan, point, run, |cell| {
-            match (&mut columns.next().expect("there is a column for each cell").1, cell) {
-                (Values::Seeds(values), Cell::Seed(seed)) => values.push(seed),
-                (Values::Ints(values), Cell::Int(number)) => values.push(Some(number)),
-                (Values::Flags(values), Cell::Flag(flag)) => values.push(Some(flag)),
-                (Values::Texts(values), Cell::Text(text)) => values.push(Some(text.into_owned())),
-                (Values::Seeds(values), _) => values.push(0),
-                (Values::Ints(values), _) => values.push(None),
-                (Values::Flags(values), _) => values.push(None),
-                (Values::Texts(values), _) => values.push(None),
-            }
-        });
+        move |cell| match (&mut columns.next().expect("there is a column for each cell").1, cell) {
+            (Values::Seeds(values), Cell::Seed(seed)) => values.push(seed),
+            (Values::Ints(values), Cell::Int(number)) => values.push(Some(number)),
+            (Values::Flags(values), Cell::Flag(flag)) => values.push(Some(flag)),
+            (Values::Texts(values), Cell::Text(text)) => values.push(Some(text.into_owned())),
+            (Values::Seeds(values), _) => values.push(0),
+            (Values::Ints(values), _) => values.push(None),
+            (Values::Flags(values), _) => values.push(None),
+            (Values::Texts(values), _) => values.push(None),
+        }
     }
 
     pub(crate) fn append(&mut self, other: Self) {

@@ -11,9 +11,9 @@ use std::{
 
 use tickwright_core::{Problem, Result, RunResult};
 
-use super::{Manifest, Point, Reader, Text, margin::Margin, parquet};
+use super::{Manifest, Point, Reader, Text, flat, margin::Margin, parquet};
 use crate::{
-    files::{Draft, cannot_write},
+    files::{Draft, cannot_write, has_extension},
     studies::{Finished, plan::Plan},
 };
 
@@ -72,8 +72,7 @@ impl RowFile {
     }
 
     fn open(path: &Path, sources: &[&Path], plan: &Plan, is_resumable: bool) -> Result<Self> {
-        let is =
-            |extension| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        let is = |extension| has_extension(path, extension);
         let is_parquet = is("parquet");
         let tag = if is_resumable { plan.tag() } else { "merge".to_owned() };
         let (draft, file) = Draft::named(path, sources, &tag)?;
@@ -152,23 +151,20 @@ impl RowFile {
 
     fn write_parquet(&self, study: &Finished, manifest: String) -> Result<()> {
         let failed = |cause| cannot_write(&self.path, &cause);
-        let refused = |cause| match cause {
-            ::parquet::errors::ParquetError::External(cause) => failed(io::Error::other(cause)),
-            cause => failed(io::Error::other(cause)),
-        };
+        let refused = |cause| failed(parquet::as_io(cause));
         let (draft, file) = Draft::anew(&self.path, &[])?;
         let copy = file.try_clone().map_err(failed)?;
-        let mut writer = parquet::Writer::new(copy, &study.plan).map_err(refused)?;
+        let mut writer = parquet::Writer::new(copy, flat::columns(&study.plan)).map_err(refused)?;
         let mut rows = self.left_behind()?.expect("Parquet goes to a regular file");
         for (number, tally) in study.tallies().enumerate() {
             let point = Point::new(&study.plan, number);
             for _ in 0..tally.runs {
                 let run = rows.next(&study.plan, &point)?;
                 let run = run.ok_or_else(|| rows.fault("a row is missing".to_owned()))?;
-                writer.push(&study.plan, &point, &run).map_err(refused)?;
+                writer.push(|table| table.push(&study.plan, &point, &run)).map_err(refused)?;
             }
         }
-        writer.finish(manifest).map_err(refused)?;
+        writer.finish(Some(manifest)).map_err(refused)?;
         draft.publish_synced(&file)
     }
 }
