@@ -39,13 +39,41 @@ pub(crate) fn paired_interval(gained: u64, lost: u64, pairs: u64) -> [f64; 2] {
     [(up - down - margin).max(-1.0), (up - down + margin).min(1.0)]
 }
 
+/// Half the width of the interval of a mean of `count` values, by Student's t. One value has none.
+pub(crate) fn mean_margin(deviation: f64, count: u64) -> Option<f64> {
+    /// The 97.5th percentiles for 1 to 5 degrees of freedom, where the series is too rough.
+    const FEW: [f64; 5] = [12.706_205, 4.302_653, 3.182_446, 2.776_445, 2.570_582];
+    let t = match count {
+        0 | 1 => return None,
+        2..=6 => FEW[count as usize - 2],
+        _ => {
+            // Fisher's series in 1 / freedom.
+            let square = Z * Z;
+            let terms = [
+                (square + 1.0) / 4.0,
+                ((5.0 * square + 16.0) * square + 3.0) / 96.0,
+                (((3.0 * square + 19.0) * square + 17.0) * square - 15.0) / 384.0,
+                ((((79.0 * square + 776.0) * square + 1482.0) * square - 1920.0) * square - 945.0)
+                    / 92_160.0,
+            ];
+            Z * (1.0 + terms.iter().rfold(0.0, |sum, term| (sum + term) / (count - 1) as f64))
+        }
+    };
+    Some(t * deviation / (count as f64).sqrt())
+}
+
+/// What follows a mean: ` ± 0.25`, or nothing if it has no margin.
+pub(crate) fn plus_or_minus(margin: Option<f64>, decimals: usize) -> String {
+    margin.map_or(String::new(), |margin| format!(" ± {margin:.decimals$}"))
+}
+
 /// The mean and spread of a sample.
 pub(crate) struct Spread {
     pub(crate) mean: f64,
     /// The sample's standard deviation; 0 for a single value.
     pub(crate) deviation: f64,
-    /// Half the width of the mean's interval.
-    pub(crate) margin: f64,
+    /// Half the width of the mean's interval; `None` for a single value.
+    pub(crate) margin: Option<f64>,
 }
 
 impl Spread {
@@ -55,7 +83,7 @@ impl Spread {
         let n = count as f64;
         let squares = (sum_of_squares - whole * (sum + rest)) as f64 - (rest as f64).powi(2) / n;
         let deviation = (squares.max(0.0) / (n - 1.0).max(1.0)).sqrt();
-        Self { mean: sum as f64 / n, deviation, margin: Z * deviation / n.sqrt() }
+        Self { mean: sum as f64 / n, deviation, margin: mean_margin(deviation, count) }
     }
 }
 
@@ -79,6 +107,17 @@ mod tests {
         let [low, high] = rate_interval(0, 20);
         assert!(low == 0.0 && (high - 0.1611).abs() < 1e-4);
         assert_eq!(rate_interval(20, 20)[1], 1.0);
+    }
+
+    #[test]
+    fn means_have_the_margins_of_students_table() {
+        for (count, t) in
+            [(2, 12.7062), (6, 2.5706), (7, 2.4469), (11, 2.2281), (31, 2.0423), (1001, 1.9623)]
+        {
+            let found = mean_margin((count as f64).sqrt(), count).unwrap();
+            assert!((found - t).abs() < 3e-4, "{count}: {found}");
+        }
+        assert_eq!(mean_margin(0.0, 1), None);
     }
 
     #[test]

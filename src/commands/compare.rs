@@ -20,6 +20,7 @@ use crate::{
     failure::{Fallible, Status},
     files::{self, check_outputs},
     options::{Overrides, Threads, seed_range},
+    statistics::plus_or_minus,
     studies::{
         Comparison, Flip, FlipFile, OPEN_SEEDS, Variant, check_page_name, comparison_page,
         flip_json, fraction, ticks,
@@ -118,6 +119,9 @@ impl Compare {
 
     fn run(&self, comparison: &mut Comparison, sources: &[&Path]) -> Result<()> {
         let (seeds, names) = (self.seeds.clone().unwrap_or(OPEN_SEEDS), comparison.results.clone());
+        if let Some(precision) = self.precision {
+            Comparison::size(&seeds, precision)?.inspect(|size| console::note(size));
+        }
         let interruption = self.flips.as_ref().map(|_| Interruption::put_off());
         let bar = match self.precision {
             Some(_) => run_counter(),
@@ -150,7 +154,7 @@ fn blame(flag: &str, sets: &[String], error: Error) -> Error {
 fn print(comparison: &Comparison, variants: &[Variant; 2], console: &mut Console) -> Fallible {
     console.table(&comparison.table())?;
     let (ticks, margin) = comparison.ticks_difference();
-    console.line(format!("Ticks: {ticks:+.3} ± {margin:.3} in B"))?;
+    console.line(format!("Ticks: {ticks:+.3}{} in B", plus_or_minus(margin, 3)))?;
     console.line(comparison.verdict())?;
     console.line(comparison.flips_told())?;
     let Some(Flip { seed, .. }) = comparison.first_flips().first().copied() else { return Ok(()) };
@@ -200,7 +204,7 @@ fn json(comparison: &Comparison) -> Value {
         "draw_difference": comparison.difference(draw).0,
         "draw_difference_interval": comparison.difference(draw).1,
         "ticks_difference": ticks,
-        "ticks_difference_interval": [ticks - margin, ticks + margin],
+        "ticks_difference_interval": margin.map(|margin| [ticks - margin, ticks + margin]),
         "flips": comparison.count(|[a, b]| a != b),
         "first_flips": Value::from_iter(first_flips),
     });

@@ -78,6 +78,7 @@ impl Tune {
             tolerance: self.tolerance,
             trials: BTreeMap::new(),
         };
+        tuning.size().inspect(|size| console::note(size));
         self.threads.install(|| tuning.search())??;
         progress.finish_and_clear();
 

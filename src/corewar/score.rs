@@ -120,8 +120,11 @@ fn interval(by_round: &[u32], opponents: usize, points_for_a_win: i64) -> [f64; 
     let spread =
         Spread::of(rounds, samples.clone().sum(), samples.map(|points| points * points).sum());
     let scale = 100.0 / opponents as f64;
-    let (score, margin, best) =
-        (spread.mean * scale, spread.margin * scale, 100.0 * points_for_a_win as f64);
+    let (score, margin, best) = (
+        spread.mean * scale,
+        spread.margin.unwrap_or(0.0) * scale,
+        100.0 * points_for_a_win as f64,
+    );
     if spread.deviation == 0.0 {
         // Rounds that were all alike do not show that no other result can happen.
         let [_, unseen] = rate_interval(0, rounds);

@@ -13,7 +13,7 @@ use crate::{
     embedding::unless_closed,
     failure::{Fallible, Status},
     files,
-    statistics::{Spread, odds_interval},
+    statistics::{Spread, odds_interval, plus_or_minus},
 };
 
 /// What a study came to.
@@ -103,9 +103,9 @@ impl Finished {
         let heading = ["Winner", "Runs", "Rate", "95% interval"].map(str::to_owned).to_vec();
         console.table(&[heading].into_iter().chain(results.map(row)).collect::<Vec<_>>())?;
         let Spread { mean, deviation, margin } = ticks(tally);
-        console.line(format!(
-            "Ticks: mean {mean:.3} ± {margin:.3}, standard deviation {deviation:.3}"
-        ))?;
+        let margin = plus_or_minus(margin, 3);
+        console
+            .line(format!("Ticks: mean {mean:.3}{margin}, standard deviation {deviation:.3}"))?;
         console.line(format!("Hash: {}", hex(tally.hash)))
     }
 
@@ -183,7 +183,7 @@ pub(crate) fn ticks(tally: &Tally) -> Spread {
     Spread::of(tally.runs, tally.ticks, tally.ticks_squared)
 }
 
-/// Enough decimals of a percentage that a rare result never rounds to none, or to all.
+/// As many decimals of a percentage as so many runs deserve.
 pub(super) fn decimals(runs: u64) -> usize {
     (runs.max(1).ilog10() as usize).saturating_sub(2).max(1)
 }
@@ -192,5 +192,24 @@ pub(super) fn decimals(runs: u64) -> usize {
 pub(super) fn rate_cells(count: u64, runs: u64) -> [String; 2] {
     let percent = |rate: f64| format!("{:.*}%", decimals(runs), 100.0 * rate);
     let [low, high] = odds_interval(count, runs).map(percent);
-    [percent(count as f64 / runs as f64), format!("{low} to {high}")]
+    // A rare result must not round to none, or to all.
+    let rarer = count.min(runs - count) as f64 / runs as f64;
+    let is_lost = rarer > 0.0 && rarer * 10f64.powi(decimals(runs) as i32 + 2) <= 0.5;
+    let rate = format!(
+        "{:.*}%",
+        decimals(runs) + usize::from(is_lost),
+        100.0 * (count as f64 / runs as f64)
+    );
+    [rate, format!("{low} to {high}")]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_none_and_all_read_as_none_and_all() {
+        let rates = [0, 1, 5000, 9998, 9999].map(|count| rate_cells(count, 9999)[0].clone());
+        assert_eq!(rates, ["0.0%", "0.01%", "50.0%", "99.99%", "100.0%"]);
+    }
 }

@@ -70,13 +70,16 @@ pub struct Options {
 }
 
 impl Options {
-    /// How large the grid is, if there is one. It is known before any point is loaded.
+    /// How large it is, if it is a grid or its precision takes very many runs. That is known before any point is loaded.
     pub fn size(&self) -> Result<Option<String>> {
         let (points, seeds) = (Grid::parse(&self.vary)?.points(), plan::seeds_of(self)?);
         let each = precision::runs_max(seeds.end - seeds.start, self.precision);
         let runs = points as u128 * u128::from(each);
         let most = if self.precision.is_some() { "up to " } else { "" };
         let share = if self.shard.is_some() { " in all shards" } else { "" };
+        if points == 1 && self.precision.is_some() && each > precision::MANY_RUNS {
+            return Ok(Some(format!("This precision takes up to {each} runs")));
+        }
         let each = counted(each, "seed");
         Ok((points > 1)
             .then(|| format!("{points} points × {most}{each} = {most}{runs} runs{share}")))

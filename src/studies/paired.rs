@@ -7,14 +7,14 @@ use tickwright_core::{Result, RunResult, Scenario, Sweep, Tally};
 use super::{
     decimals,
     finished::warnings,
-    precision::{is_look, is_narrow, next_look},
+    precision::{MANY_RUNS, check_precision, is_look, is_narrow, next_look, runs_max},
     rate_cells,
     summary::{Summary, winner},
     verdict,
 };
 use crate::{
     console::counted,
-    statistics::{Z, paired_interval},
+    statistics::{Z, mean_margin, paired_interval},
 };
 
 /// How many of A's runs wait in memory for B's.
@@ -75,6 +75,18 @@ impl<'a> Comparison<'a> {
             pairs: BTreeMap::new(),
             gap_squares: 0,
         }
+    }
+
+    /// How large a comparison to `precision` may be, if that is very large.
+    pub(crate) fn size(seeds: &Range<u64>, precision: f64) -> Result<Option<String>> {
+        check_precision(precision)?;
+        // The most is needed when every seed flips, half of them each way.
+        let most = runs_max(seeds.end - seeds.start, Some(precision / Z));
+        Ok((most > MANY_RUNS).then(|| {
+            format!(
+                "This precision takes up to {most} seeds of each, and fewer if few of them flip"
+            )
+        }))
     }
 
     /// Runs on the current rayon pool. `progress` is told of more runs, and `tell` of each flip.
@@ -213,11 +225,11 @@ impl<'a> Comparison<'a> {
     }
 
     /// The mean of B's length less A's, and its margin.
-    pub(crate) fn ticks_difference(&self) -> (f64, f64) {
+    pub(crate) fn ticks_difference(&self) -> (f64, Option<f64>) {
         let [a, b] = self.tallies().map(|tally| tally.ticks.cast_signed());
         let (sum, n) = ((b - a) as f64, self.runs() as f64);
         let variance = (self.gap_squares as f64 - sum * sum / n).max(0.0) / (n - 1.0).max(1.0);
-        (sum / n, Z * (variance / n).sqrt())
+        (sum / n, mean_margin(variance.sqrt(), self.runs()))
     }
 
     /// The lowest seeds that flipped.

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{
     Grid, OPEN_SEEDS, Options,
     fingerprint::Fingerprint,
-    precision::{is_look, is_precise},
+    precision::{check_precision, is_look, is_precise},
     rows::{Column, Kind},
 };
 use crate::console::{counted, hex};
@@ -206,12 +206,10 @@ impl fmt::Display for Variant {
 }
 
 pub(super) fn seeds_of(options: &Options) -> Result<Range<u64>> {
+    options.precision.map_or(Ok(()), check_precision)?;
     let fault = match (&options.seeds, options.precision) {
         (None, None) => "give the seeds, a precision, or both",
         (Some(seeds), _) if seeds.is_empty() => "the range of seeds is empty",
-        (_, Some(precision)) if !(1e-6..1.0).contains(&precision) => {
-            "the precision must be at least 0.0001% and below 100%"
-        }
         (_, Some(_)) if options.shard.is_some() => {
             "a shard cannot stop at a precision, as it does not see the other shards' runs"
         }

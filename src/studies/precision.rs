@@ -3,13 +3,15 @@
 
 use std::ops::Range;
 
-use tickwright_core::Tally;
+use tickwright_core::{Problem, Result, Tally};
 
 use crate::statistics::odds_interval;
 
 /// The seeds of a study that names none.
 pub(crate) const OPEN_SEEDS: Range<u64> = 0..1_000_000_000_000;
 pub(super) const SEEDS_RAN_OUT: &str = "the seeds ran out before the precision was reached";
+/// A study to a precision says how large it is if it may take more runs than this.
+pub(super) const MANY_RUNS: u64 = 1_000_000;
 const FIRST_LOOK: u64 = 100;
 
 /// The first count above `runs` at which the rule looks: 100, 110 ... 990, 1000, 1100 and so on.
@@ -39,6 +41,13 @@ pub(crate) fn is_narrow([low, high]: [f64; 2], precision: f64) -> bool {
 pub(crate) fn is_precise(tally: &Tally, precision: f64) -> bool {
     let mut counts = tally.wins.iter().chain([&tally.draws]);
     counts.all(|&count| is_narrow(odds_interval(count, tally.runs), precision))
+}
+
+pub(super) fn check_precision(precision: f64) -> Result<()> {
+    match (1e-6..1.0).contains(&precision) {
+        true => Ok(()),
+        false => Err(Problem::new("the precision must be at least 0.0001% and below 100%").into()),
+    }
 }
 
 /// Reads `1%` or `0.01`.

@@ -7,7 +7,7 @@ use tickwright_core::{Problem, Result, Scenario, Sweep, Tally, text::suggest};
 use super::{
     finished::warnings,
     grid::Axis,
-    precision::{is_look, is_narrow},
+    precision::{MANY_RUNS, is_look, is_narrow, runs_max},
     rate_cells,
     study::Stop,
 };
@@ -62,6 +62,14 @@ pub(crate) struct Tuning<'a> {
 }
 
 impl Tuning<'_> {
+    /// How many runs a value may take, if that is very many.
+    pub(crate) fn size(&self) -> Option<String> {
+        let most = runs_max(self.seeds.end - self.seeds.start, Some(self.tolerance / 2.0));
+        (most > MANY_RUNS).then(|| {
+            format!("This tolerance takes about {most} runs of each value near the target")
+        })
+    }
+
     /// Scans the values, so the rate need not be monotonic, and then halves each gap in which the
     /// rate crosses the target.
     pub(crate) fn search(&mut self) -> Result<()> {

@@ -1,5 +1,12 @@
 //! `compare`.
 
+use std::{
+    io::{BufRead, BufReader},
+    process::Stdio,
+    sync::mpsc,
+    time::Duration,
+};
+
 use parquet::file::reader::SerializedFileReader;
 use serde_json::{Value, json};
 
@@ -105,4 +112,30 @@ fn flips_can_be_parquet() {
         |flip: &Value| format!("{{seed: {}, a: {}, b: {}}}", flip["seed"], flip["a"], flip["b"]);
     assert!(!rows.is_empty());
     assert_eq!(rows, Vec::from_iter(flips.as_array().unwrap().iter().map(row)));
+}
+
+#[test]
+fn one_seed_gives_a_mean_no_margin() {
+    let sandbox = sandbox();
+    let line = "compare shot.ron --set-b max_ticks=2 --seeds 0..1";
+    assert!(sandbox.json(0, line)["ticks_difference_interval"].is_null());
+    assert!(!sandbox.run(0, "sweep shot.ron --seeds 0..1").out.contains('±'));
+}
+
+#[test]
+fn a_fine_precision_states_its_size_before_any_work() {
+    let sandbox = sandbox();
+    for (line, size) in [
+        ("compare shot.ron --set-b max_ticks=2 --precision 0.001%", "up to 39000000000 seeds"),
+        ("sweep shot.ron --precision 0.001%", "up to 10000000000 runs"),
+        ("tune shot.ron --vary max_ticks=1 --tolerance 0.002%", "about 10000000000 runs"),
+    ] {
+        let mut child = sandbox.command(line).stderr(Stdio::piped()).spawn().unwrap();
+        let (stderr, (sender, receiver)) = (child.stderr.take().unwrap(), mpsc::channel());
+        std::thread::spawn(move || sender.send(BufReader::new(stderr).lines().next()));
+        let first = receiver.recv_timeout(Duration::from_secs(60));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert_has(&first.unwrap().unwrap().unwrap(), size);
+    }
+    assert_refused(&sandbox, "compare shot.ron --set-b max_ticks=2 --precision 1e-9", "at least");
 }

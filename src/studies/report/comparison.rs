@@ -8,7 +8,10 @@ use super::{
     plot::{SMALL, interval_bar},
     point::LENGTHS,
 };
-use crate::studies::{Comparison, Variant, histogram::Histogram};
+use crate::{
+    statistics::plus_or_minus,
+    studies::{Comparison, Variant, histogram::Histogram},
+};
 
 const NAMES: [&str; 2] = ["A", "B"];
 const COLOURS: [&str; 2] = ["draw", "plain"];
@@ -73,7 +76,7 @@ fn distributions(page: &mut Page, comparison: &Comparison) {
     let lengths = [a, b].map(|details| Histogram::sum(details.ticks.iter()));
     let parts =
         [legend(NAMES.into_iter().zip(COLOURS)), chart(LENGTHS, "ticks", lengths.each_ref())];
-    page.wide(figure(&format!("{ticks:+.2} ± {margin:.2} ticks in B"), &parts));
+    page.wide(figure(&format!("{ticks:+.2}{} ticks in B", plus_or_minus(margin, 2)), &parts));
 
     let names = BTreeSet::from_iter(a.numbers.keys().chain(b.numbers.keys()));
     if !names.is_empty() {

@@ -4,7 +4,10 @@ use super::{
     html::{Markup, percent, plain},
     plot::{Plot, Size, round_numbers, span, tip},
 };
-use crate::{statistics::odds_interval, studies::rate_cells};
+use crate::{
+    statistics::{odds_interval, plus_or_minus},
+    studies::rate_cells,
+};
 
 /// With more values than this, round numbers label the axis.
 const LABELLED_MAX: usize = 30;
@@ -26,8 +29,7 @@ impl Estimate {
     }
 
     pub(super) fn mean(value: f64, margin: Option<f64>) -> Self {
-        let told =
-            format!("{value:.2}") + &margin.map_or(String::new(), |it| format!(" ± {it:.2}"));
+        let told = format!("{value:.2}") + &plus_or_minus(margin, 2);
         Self { value, interval: [-1.0, 1.0].map(|way| value + way * margin.unwrap_or(0.0)), told }
     }
 }

@@ -164,7 +164,7 @@ fn rates(study: &Finished) -> Vec<Measure<'_>> {
 fn length(study: &Finished) -> Measure<'_> {
     let at = |point: usize| {
         let spread = ticks(&study.summaries[point].tally);
-        Some(Estimate::mean(spread.mean, Some(spread.margin)))
+        Some(Estimate::mean(spread.mean, spread.margin))
     };
     Measure { name: "ticks".to_owned(), colour: "plain".to_owned(), at: Box::new(at) }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     curves::Estimate,
-    html::{Markup, percent, plain},
+    html::{Markup, grouped, percent},
     plot::{CHARACTER, Size, WIDE, cut, short, svg, text, tip, width},
 };
 use crate::studies::grid::Axis;
@@ -43,8 +43,14 @@ impl Shades {
 
     fn label(self, value: f64) -> String {
         match self {
-            Self::Numbers(_) if value.abs() < 100.0 => format!("{value:.1}"),
-            Self::Numbers(_) => plain(value.round()),
+            Self::Numbers([low, high]) => {
+                // Enough that shades which look different do not read the same.
+                let step = if high > low { (high - low) / 10.0 } else { 0.1 };
+                let decimals = (-step.log10()).ceil().clamp(0.0, 6.0) as usize;
+                grouped(format!("{value:.decimals$}"))
+            }
+            _ if 0.0 < value && value < 0.01 => "<1%".to_owned(),
+            _ if 0.99 < value && value < 1.0 => ">99%".to_owned(),
             _ => percent((value * 100.0).round() / 100.0),
         }
     }
@@ -62,6 +68,8 @@ pub(super) fn chart(
     let down = (600.0 / rows.values.len() as f64).min(32.0);
     let bottom = TOP + down * rows.values.len() as f64;
     let gap = if across.min(down) > 8.0 { -1.0 } else { 0.3 };
+    let [lowest, highest] = shades.range().map(|end| width(&shades.label(end)));
+    let label_width = lowest.max(highest);
 
     let mut body = text([0.0, 15.0], "start", &cut(&rows.path, 76));
     for (row, row_value) in rows.values.iter().enumerate() {
@@ -77,7 +85,7 @@ pub(super) fn chart(
             body += &format!(
                 r#"<rect x="{x:.1}" y="{y:.1}" width="{wide:.1}" height="{high:.1}" fill="{fill}">{tip}</rect>"#
             );
-            if down >= 15.0 && across >= width(&shades.label(shades.range()[1])) + CHARACTER {
+            if down >= 15.0 && across >= label_width + CHARACTER {
                 let place = [x + across / 2.0, y + down / 2.0 + 4.0];
                 let label = text(place, "middle", &shades.label(at.value));
                 body += &format!(
@@ -110,4 +118,22 @@ fn colour_key(shades: Shades) -> String {
     String::from_iter(patches)
         + &text([start - 6.0, 15.0], "end", &shades.label(low))
         + &text([end + 6.0, 15.0], "start", &shades.label(high))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_round_no_difference_away() {
+        let rates = [0.0, 0.004, 0.496, 0.996, 1.0].map(|rate| Shades::Odds.label(rate));
+        assert_eq!(rates, ["0%", "<1%", "50%", ">99%", "100%"]);
+        for (range, labels) in [
+            ([13.01, 13.04], ["13.010", "13.040"]),
+            ([200.2, 203.0], ["200.2", "203.0"]),
+            ([8.4, 1500.0], ["8", "1,500"]),
+        ] {
+            assert_eq!(range.map(|end| Shades::Numbers(range).label(end)), labels);
+        }
+    }
 }

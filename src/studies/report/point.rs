@@ -6,7 +6,7 @@ use super::{
     plot::{SMALL, Size, WIDE, interval_bar},
 };
 use crate::{
-    statistics::odds_interval,
+    statistics::{odds_interval, plus_or_minus},
     studies::{
         Finished,
         finished::ticks,
@@ -50,8 +50,10 @@ pub(super) fn describe(page: &mut Page, study: &Finished, point: usize) {
     page.heading("Length");
     let spread = ticks(tally);
     let caption = format!(
-        "Mean {:.2} ± {:.2} ticks, standard deviation {:.2}",
-        spread.mean, spread.margin, spread.deviation
+        "Mean {:.2}{} ticks, standard deviation {:.2}",
+        spread.mean,
+        plus_or_minus(spread.margin, 2),
+        spread.deviation
     );
     let keys = legend(groups.iter().map(|group| (group.name, group.colour.as_str())));
     let chart = histograms::chart(LENGTHS, "ticks", &groups, Layout::Stacked, tally.runs);
