@@ -27,7 +27,8 @@ pub struct Finished {
 impl Finished {
     /// What `sweep --json` prints: an object for each point.
     pub fn json(&self) -> Vec<Value> {
-        (0..self.summaries.len()).map(|point| self.point_json(point)).collect()
+        let whole = hex(self.hash());
+        (0..self.summaries.len()).map(|point| self.point_json(point, &whole)).collect()
     }
 
     /// Prints what `sweep` does.
@@ -139,7 +140,7 @@ impl Finished {
         console.line(format!("Hash: {}", hex(self.hash())))
     }
 
-    fn point_json(&self, point: usize) -> Value {
+    fn point_json(&self, point: usize, grid_hash: &str) -> Value {
         let tally = &self.summaries[point].tally;
         let by_side = |value: &dyn Fn(u64) -> Value| {
             let sides = self.plan.sides(point).iter().zip(&tally.wins);
@@ -161,6 +162,7 @@ impl Finished {
         if !self.plan.vary.axes.is_empty() {
             let values = self.plan.vary.shown(point).into_iter();
             object["vary"] = values.map(|(path, value)| (path, json!(value))).collect();
+            object["grid_hash"] = grid_hash.into();
         }
         if let Some(wanted) = self.plan.precision {
             object["precise"] = is_precise(tally, wanted).into();

@@ -36,6 +36,8 @@ pub(crate) struct Comparison<'a> {
     /// For A and B, the result that each side's win is.
     result_of_side: [Vec<usize>; 2],
     precision: Option<f64>,
+    /// Those that have been run.
+    pub(super) seeds: Range<u64>,
     pub(super) summaries: [Summary; 2],
     /// For each pair of results, how many seeds had it and the first of them.
     pairs: BTreeMap<[usize; 2], (u64, Vec<u64>)>,
@@ -71,6 +73,7 @@ impl<'a> Comparison<'a> {
             results,
             result_of_side: [(0..a.len()).collect(), in_b],
             precision,
+            seeds: 0..0,
             summaries: [a, b].map(|sides| Summary::new(sides.len(), has_details)),
             pairs: BTreeMap::new(),
             gap_squares: 0,
@@ -104,6 +107,7 @@ impl<'a> Comparison<'a> {
             let look = self.precision.map_or(u64::MAX, |_| next_look(self.runs()) - self.runs());
             let batch = start..seeds.end.min(start.saturating_add(look.min(BATCH_MAX)));
             start = batch.end;
+            self.seeds = seeds.start..batch.end;
             sweep(0, batch.clone()).run_reporting(|runs| {
                 waiting.extend_from_slice(runs);
                 progress(runs.len() as u64)

@@ -14,7 +14,10 @@ fn each_point_is_the_sweep_that_set_gives() {
     let points = sandbox.json_lines(0, &format!("sweep shot.ron --seeds 3..43 {vary}"));
     let armors = Vec::from_iter(points.iter().map(|point| &point["vary"][ARMOR]));
     assert_eq!(json!(armors), json!([5, 5, 15, 15, 18, 18]));
+    let table = sandbox.run(0, &format!("sweep shot.ron --seeds 3..43 {vary}")).out;
     for mut point in points {
+        let whole = point.as_object_mut().unwrap().remove("grid_hash").unwrap();
+        assert_has(&table, &format!("Hash: {}", whole.as_str().unwrap()));
         let vary = point.as_object_mut().unwrap().remove("vary").unwrap();
         let at = vary["teams.0.units.0.at"].as_str().unwrap();
         let sets = format!("--set {ARMOR}={} --set 'teams.0.units.0.at={at}'", vary[ARMOR]);

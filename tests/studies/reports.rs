@@ -111,3 +111,25 @@ fn curves_and_heat_maps_show_each_point_in_its_place() {
         assert!(corners.is_sorted_by(|a, b| a[0] < b[0] && a[1] < b[1]), "{line}");
     }
 }
+
+#[test]
+fn metrics_have_heat_maps() {
+    let sandbox = sandbox();
+    let vary = "--vary monsters.Archer.hp=3,5,8 --vary max_ticks=1,2";
+    sandbox.run(0, &format!("sweep shot.ron --seeds 0..4 {vary} --report page.html"));
+    let text = sandbox.text("page.html");
+    let page = parse(&text);
+    let is_ours = |figure: &Node| figure.first_child().unwrap().text() == Some("hp.Archers");
+    let map = all(&page, "figure").find(is_ours).unwrap();
+    assert!(map.descendants().any(|node| node.text() == Some("2 and 8: 8.00")));
+}
+
+#[test]
+fn a_comparison_gives_its_seeds_and_hashes() {
+    let sandbox = sandbox();
+    let line =
+        "compare shot.ron --set-b max_ticks=2 --seeds 7..999 --precision 20% --report c.html";
+    let (compared, text) = (sandbox.json(0, line), sandbox.text("c.html"));
+    let [a, b] = ["a", "b"].map(|which| compared[which]["hash"].as_str().unwrap());
+    assert_eq!(texts(&parse(&text), "dd")[2..], ["100", "7..107", a, b]);
+}

@@ -9,6 +9,7 @@ use super::{
     point::LENGTHS,
 };
 use crate::{
+    console::hex,
     statistics::plus_or_minus,
     studies::{Comparison, Variant, histogram::Histogram},
 };
@@ -18,7 +19,15 @@ const COLOURS: [&str; 2] = ["draw", "plain"];
 
 pub(crate) fn comparison_page(comparison: &Comparison, variants: &[Variant; 2]) -> String {
     let [a, b] = variants.each_ref().map(Variant::to_string);
-    let facts = [("A", a), ("B", b), ("Seeds", grouped(comparison.runs()))];
+    let [hash_a, hash_b] = comparison.tallies().map(|tally| hex(tally.hash));
+    let facts = [
+        ("A", a),
+        ("B", b),
+        ("Runs of each", grouped(comparison.runs())),
+        ("Seeds", format!("{}..{}", comparison.seeds.start, comparison.seeds.end)),
+        ("Hash of A", hash_a),
+        ("Hash of B", hash_b),
+    ];
     let mut page = Page::new(&format!("{}: A against B", variants[0].scenario), &facts);
     page.finding(&comparison.verdict());
     comparison.warnings().for_each(|warning| page.warning(&warning));

@@ -17,6 +17,7 @@ const SLICES_MAX: usize = 24;
 const SIDES_MAX: usize = 8;
 const CURVES_MAX: usize = 8;
 const SMALL_CHARTS_MAX: usize = 16;
+const METRIC_CELLS_MAX: usize = 20_000;
 
 /// A figure that the points have.
 struct Measure<'a> {
@@ -76,16 +77,8 @@ fn describe_line(page: &mut Page, study: &Finished, axis: usize) {
     let curves = Vec::from_iter(rates(study).iter().map(along));
     rate_chart(page, "With 95% intervals", &axis.path, &axis.values, &curves);
     page.heading("Means");
-    let details = study.summaries.iter().flat_map(|summary| &summary.details);
-    let names = BTreeSet::from_iter(details.flat_map(|details| details.numbers.keys()));
-    let metrics = names.into_iter().map(|name| {
-        let at = move |point: usize| {
-            let histogram = study.summaries[point].details.as_ref()?.numbers.get(name)?;
-            Some(Estimate::mean(histogram.mean(), None))
-        };
-        Measure { name: name.clone(), colour: "plain".to_owned(), at: Box::new(at) }
-    });
-    page.small([length(study)].into_iter().chain(metrics).take(SMALL_CHARTS_MAX).map(|measure| {
+    let measures = [length(study)].into_iter().chain(metrics(study));
+    page.small(measures.take(SMALL_CHARTS_MAX).map(|measure| {
         let chart = curves::chart(SMALL, "", &axis.values, &[along(&measure)], Scale::Numbers);
         figure(&measure.name, &[chart])
     }));
@@ -134,6 +127,21 @@ fn describe_planes(page: &mut Page, study: &Finished, plane: [usize; 2]) {
     }
     page.heading("Mean length");
     maps(page, &length(study), Shades::Numbers(span(study.tallies().map(|it| ticks(it).mean))));
+
+    let metrics = metrics(study);
+    let cells = corners.len().min(SLICES_MAX) * rows.values.len() * columns.values.len();
+    let drawn = (METRIC_CELLS_MAX / cells).min(SMALL_CHARTS_MAX);
+    if !metrics.is_empty() {
+        page.heading("Means at the end");
+    }
+    if metrics.len() > drawn {
+        page.note(&format!("The first {drawn} of {} metrics are drawn.", metrics.len()));
+    }
+    for metric in metrics.iter().take(drawn) {
+        let means = (0..grid.points()).filter_map(&metric.at).map(|at| at.value);
+        let shades = Shades::Numbers(span(means));
+        page.fold(&metric.name, false, |page| maps(page, metric, shades));
+    }
 }
 
 fn rate_chart(page: &mut Page, caption: &str, path: &str, values: &[String], curves: &[Curve]) {
@@ -167,6 +175,19 @@ fn length(study: &Finished) -> Measure<'_> {
         Some(Estimate::mean(spread.mean, spread.margin))
     };
     Measure { name: "ticks".to_owned(), colour: "plain".to_owned(), at: Box::new(at) }
+}
+
+/// The mean of each metric that is a number.
+fn metrics(study: &Finished) -> Vec<Measure<'_>> {
+    let details = study.summaries.iter().flat_map(|summary| &summary.details);
+    let names = BTreeSet::from_iter(details.flat_map(|details| details.numbers.keys()));
+    Vec::from_iter(names.into_iter().map(|name| {
+        let at = move |point: usize| {
+            let histogram = study.summaries[point].details.as_ref()?.numbers.get(name)?;
+            Some(Estimate::mean(histogram.mean(), None))
+        };
+        Measure { name: name.clone(), colour: "plain".to_owned(), at: Box::new(at) }
+    }))
 }
 
 /// How far the best side is ahead of the worst, as a share of the wins. Infinite with no contest.
