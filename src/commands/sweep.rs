@@ -27,7 +27,7 @@ use crate::{
   tickwright sweep scenarios/battle/fury_v_riders.ron --vary teams.1.units.0.count=8..=18 \\
       --precision 1% --report riders.html
 
-An interrupted sweep with --out or --totals resumes when the same command is run again.")]
+An interrupted sweep with --out, --totals or --report resumes when the same command is run again.")]
 pub(super) struct Sweep {
     #[command(flatten)]
     scenario: ScenarioFile,
@@ -79,7 +79,7 @@ impl Sweep {
                 path.display()
             ));
         }
-        for other in self.out.iter().flat_map(|out| files::partials(out)) {
+        for other in self.out.iter().chain(&self.report).flat_map(|out| files::partials(out)) {
             if saved_in.as_ref().is_some_and(|own| own.file_name() != other.file_name()) {
                 console::note(format!("warning: another sweep left {}", other.display()));
             }

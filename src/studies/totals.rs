@@ -53,6 +53,8 @@ impl Totals<'_> {
 pub(super) struct TotalsFile {
     path: PathBuf,
     due: Instant,
+    /// Whether nobody asked for it, and it is only there to resume from.
+    is_scratch: bool,
 }
 
 impl TotalsFile {
@@ -73,7 +75,33 @@ impl TotalsFile {
             }
             *summaries = saved.points.into_owned();
         }
-        Ok(Self { path: path.to_owned(), due: Instant::now() })
+        Ok(Self { path: path.to_owned(), due: Instant::now(), is_scratch: false })
+    }
+
+    /// For a study that writes only a report: `REPORT.TAG.partial`. A pipe or a device has none.
+    pub(super) fn beside(
+        report: &Path,
+        plan: &Plan,
+        summaries: &mut Vec<Summary>,
+    ) -> Result<Option<Self>> {
+        if report.symlink_metadata().is_ok_and(|file| !file.is_file()) {
+            return Ok(None);
+        }
+        let path = report.with_added_extension(format!("{}.partial", plan.tag()));
+        let file = Self::resume(&path, plan, summaries)?;
+        Ok(Some(Self { due: file.due + SAVE_EVERY, is_scratch: true, ..file }))
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Clears away a scratch file, once the report is written.
+    pub(super) fn close(self) {
+        if self.is_scratch {
+            // A short study never made it.
+            let _ = fs::remove_file(self.path);
+        }
     }
 
     pub(super) fn is_due(&self) -> bool {
@@ -81,16 +109,24 @@ impl TotalsFile {
     }
 
     pub(super) fn save(&mut self, plan: &Plan, summaries: &[Summary]) -> Result<()> {
+        if self.is_scratch && summaries[0].tally.runs == 0 {
+            return Ok(());
+        }
         let started = Instant::now();
+        let written = self.write(plan, summaries);
+        // A large grid or a slow disk must not spend its time saving.
+        self.due = Instant::now() + SAVE_EVERY.max(started.elapsed() * 50);
+        // With nothing to resume from, a study can still give its results.
+        if self.is_scratch { Ok(()) } else { written }
+    }
+
+    fn write(&self, plan: &Plan, summaries: &[Summary]) -> Result<()> {
         let totals = Totals { plan: Cow::Borrowed(plan), points: summaries.into() };
         let body = &serde_json::to_string(&totals).expect("totals are plain data")[1..];
         let checksum = hex(xxh3_64(body.as_bytes()));
         let text = format!("{OPENING}{FORMAT},\"checksum\":\"{checksum}\",{body}\n");
         let (draft, mut file) = Draft::anew(&self.path, &[])?;
         file.write_all(text.as_bytes()).map_err(|cause| cannot_write(&self.path, &cause))?;
-        draft.publish_synced(&file)?;
-        // A large grid or a slow disk must not spend its time saving.
-        self.due = Instant::now() + SAVE_EVERY.max(started.elapsed() * 50);
-        Ok(())
+        draft.publish_synced(&file)
     }
 }

@@ -82,3 +82,19 @@ fn a_piece_can_be_cancelled() {
     assert!(study.recipe().run_while(&scenario, work, || false).unwrap().is_none());
     assert!(study.finish().is_err());
 }
+
+#[test]
+fn a_report_alone_resumes_and_then_leaves_only_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, broken] = ["whole.html", "broken.html"].map(|name| folder.path().join(name));
+    let sit = |path: &Path, limit: u64| {
+        let mut study = open(Options { report: Some(path.to_owned()), ..grid() });
+        let before = study.done();
+        let is_done = study.run(|done| done - before < limit).unwrap();
+        is_done && study.finish().is_ok()
+    };
+    assert!(sit(&whole, u64::MAX));
+    assert!((0..100).position(|_| sit(&broken, 70)) > Some(1));
+    assert!(fs::read(whole).unwrap() == fs::read(broken).unwrap());
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}

@@ -44,3 +44,19 @@ fn so_does_a_changed_script_at_any_point_but_not_its_line_ends() {
     shard(2);
     assert_refused(&sandbox, "merge 1 2", CHANGED);
 }
+
+#[test]
+fn totals_are_not_resumed_once_what_a_bot_imports_has_changed() {
+    let sandbox = sandbox();
+    sandbox.write(
+        "game.ron",
+        r#"Stratego(max_ticks: 9, red: (player: "ucc:sh bot.sh"), blue: (player: "random"))"#,
+    );
+    sandbox.write("bot.sh", ". ./brain.sh\n");
+    let bot = format!("exec '{}' stratego bot random\n", env!("CARGO_BIN_EXE_tickwright"));
+    sandbox.write("brain.sh", bot);
+    let line = "sweep game.ron --seeds 0..1 --totals totals";
+    sandbox.run(0, line);
+    sandbox.write("brain.sh", "exit 0\n");
+    assert_refused(&sandbox, line, "seed 0 now gives another result");
+}

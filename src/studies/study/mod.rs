@@ -1,10 +1,14 @@
 //! A study under way: its totals so far, and the files that let it resume.
 
+mod resuming;
+
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
 };
 
+pub use resuming::explain;
+pub(crate) use resuming::how_to_resume;
 use tickwright_core::{Error, Games, Problem, Result, RunResult, Scenario, Sweep};
 
 use super::{
@@ -66,8 +70,13 @@ impl Study {
         let has_details = options.report.is_some() || options.totals.is_some();
         let blank = |point| Summary::new(plan.sides(point).len(), has_details);
         let mut summaries = Vec::from_iter((0..plan.points()).map(blank));
-        let open = |path| TotalsFile::resume(path, &plan, &mut summaries);
-        let totals = options.totals.as_deref().map(open).transpose()?;
+        let totals = match (&options.totals, &options.report) {
+            (Some(path), _) => Some(TotalsFile::resume(path, &plan, &mut summaries)?),
+            (None, Some(report)) if options.out.is_none() && !options.keeps_rows => {
+                TotalsFile::beside(report, &plan, &mut summaries)?
+            }
+            _ => None,
+        };
         let create = |path| RowFile::resumable(path, &paths, &plan);
         let rows = options.out.as_deref().map(create).transpose()?;
         let mut study = Self {
@@ -83,48 +92,18 @@ impl Study {
             sources,
             plan,
             summaries,
-            totals,
+            totals: None,
         };
         study.advance();
+        if let Some(totals) = totals {
+            study.check_totals_repeat(totals.path())?;
+            study.totals = Some(totals);
+        }
         if let Some(mut rows) = rows {
             study.take_up(&mut rows)?;
             study.rows = Some(rows);
         }
         Ok(study)
-    }
-
-    /// Counts the rows that an interrupted study left, up to the first that is not whole.
-    fn take_up(&mut self, rows: &mut RowFile) -> Result<()> {
-        let Some(mut left) = rows.left_behind()? else { return rows.go_on_from(0, &self.plan) };
-        let (mut end, mut point) = (0, Point::new(&self.plan, 0));
-        while !self.is_done()
-            && let Ok(Some(run)) = left.next(&self.plan, &point)
-            && let Some(position) = left.end_of_plain_row()
-            && run.seed == self.next_seed()
-        {
-            if end == 0 {
-                self.check_repeats(&run, rows)?;
-            }
-            end = position;
-            if self.count(&point, &run) && !self.is_done() {
-                point = Point::new(&self.plan, self.point);
-            }
-        }
-        rows.go_on_from(end, &self.plan)
-    }
-
-    /// A player's program, or a game under construction, can change with the plan the same.
-    fn check_repeats(&self, run: &RunResult, rows: &RowFile) -> Result<()> {
-        let mut then = Summary::new(0, false);
-        then.add(run);
-        if Sweep::new(&self.scenario(0)?, run.seed..run.seed + 1).run()?.hash == then.tally.hash {
-            return Ok(());
-        }
-        let message = format!("cannot resume: seed {} now gives another result", run.seed);
-        let problem =
-            Problem::new(message).in_file(rows.partial().unwrap_or(Path::new("")).display());
-        let help = "the game or a player has changed; delete this file to start again".to_owned();
-        Err(problem.with_help(help).into())
     }
 
     /// How many points the grid has.
@@ -160,7 +139,7 @@ impl Study {
 
     /// Where an interruption leaves the work.
     pub fn saved_in(&self) -> Option<&Path> {
-        self.rows.as_ref().map_or(self.options.totals.as_deref(), RowFile::partial)
+        self.rows.as_ref().map_or(self.totals.as_ref().map(TotalsFile::path), RowFile::partial)
     }
 
     /// Runs on the current rayon pool. `go_on` is told how many runs are done, and cancels by
@@ -280,7 +259,7 @@ impl Study {
             return Err(Problem::new("the study has seeds left to run").into());
         }
         let saved = self.save();
-        self.totals = None;
+        let totals = self.totals.take();
         let summaries = std::mem::take(&mut self.summaries);
         let finished = Finished { plan: self.plan.clone(), summaries, rows: self.table.take() };
         // The report comes first: if it fails, the rows are still there to resume from.
@@ -288,21 +267,11 @@ impl Study {
         let report = self.options.report.as_ref();
         let written = (report.map_or(Ok(()), |path| finished.write_report(path, &sources)))
             .and_then(|()| self.rows.take().map_or(Ok(()), |rows| rows.finish(&finished)));
+        if let Some(totals) = totals.filter(|_| written.is_ok()) {
+            totals.close();
+        }
         Ok((finished, saved.and(written)))
     }
-}
-
-pub(crate) fn how_to_resume(path: &Path) -> String {
-    format!("what is done is in {}: run the same sweep again to resume", path.display())
-}
-
-/// Adds how to resume to what stopped a study, if it left anything in [`Study::saved_in`].
-pub fn explain(saved_in: Option<&Path>, error: Error) -> Error {
-    let help = saved_in.filter(|path| path.exists()).map(how_to_resume);
-    error.map_problems(|problem| match problem.help {
-        Some(_) => problem,
-        None => problem.with_help(help.clone()),
-    })
 }
 
 impl Drop for Study {
