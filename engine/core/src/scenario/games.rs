@@ -34,6 +34,7 @@ pub(crate) trait AnyGame: super::drawing::AnyArtist + Send + Sync {
     fn intents(&self, world: &World) -> Vec<Link>;
     fn ordered_by(&self, deed: &Deed) -> Option<(Id, String)>;
     fn origin(&self, start: &Snapshot, id: Id, path: &str) -> Option<String>;
+    fn is_aimed_at(&self, path: &str) -> bool;
 }
 
 impl<G: Game> AnyGame for Arc<G> {
@@ -95,6 +96,10 @@ impl<G: Game> AnyGame for Arc<G> {
 
     fn origin(&self, start: &Snapshot, id: Id, path: &str) -> Option<String> {
         G::origin(self, start, id, path)
+    }
+
+    fn is_aimed_at(&self, path: &str) -> bool {
+        G::is_aimed_at(self, path)
     }
 
     fn metrics(&self, world: &World) -> Vec<(String, Shown)> {

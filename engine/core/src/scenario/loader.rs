@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use super::{
     Source,
     outline::{self, Node},
-    overrides::{self, Origin, Splice},
+    overrides::{self, Splice, Written},
     reading,
 };
 use crate::{Error, Problem, Result, text};
@@ -118,7 +118,7 @@ impl<'a> Loader<'a> {
     /// `check` shows it.
     pub fn warn(&mut self, path: &str, problem: Problem) {
         let span = self.root.follow(&self.text, path).node.headline();
-        self.warnings.push(problem.in_file(self.shown_as).at(&self.text, span));
+        self.warnings.push(self.placed(span, problem));
     }
 
     /// Like [`warn`](Self::warn), in the data file `file`.
@@ -185,41 +185,28 @@ impl<'a> Loader<'a> {
     /// A bare word that `--set` added may be an enum's variant or text, and only reading tells.
     /// If `span` is such a word, puts it in quotes.
     pub(super) fn quote_override(&mut self, span: Range<usize>) -> bool {
-        let is_added = (self.splices.iter())
-            .filter(|splice| matches!(splice.origin, Origin::Override(_)))
-            .any(|splice| splice.span.end == span.end && splice.span.start <= span.start);
-        if !is_added || self.text[span.clone()].contains(['"', '\\', '(', '[', '{']) {
-            return false;
-        }
-        self.text.insert(span.end, '"');
-        self.text.insert(span.start, '"');
-        for offset in self
-            .splices
-            .iter_mut()
-            .flat_map(|splice| [&mut splice.span.start, &mut splice.span.end])
-        {
-            *offset += if *offset >= span.end { 2 } else { 0 };
-        }
+        let written = overrides::trace(&self.splices, span.clone());
+        let is_bare =
+            written.is_last && !self.text[span.clone()].contains(['"', '\\', '(', '[', '{']);
+        let Some(assignment) = written.assignment.filter(|_| is_bare) else { return false };
+        overrides::quote_word(span, assignment.to_owned(), &mut self.text, &mut self.splices);
         outline::parse(&self.text).map(|root| self.root = root).is_ok()
     }
 
-    pub(super) fn report_at(&mut self, span: Range<usize>, mut problem: Problem) {
-        let splice = self.splices.iter().rfind(|splice| splice.span.contains(&span.start));
-        match splice.map(|splice| (&splice.origin, &splice.span)) {
-            Some((Origin::Override(assignment), _)) => {
-                problem.message = format!("--set {assignment}: {}", problem.message);
-            }
-            Some((Origin::File { name, contents }, whole)) if whole.len() == contents.len() => {
-                let span = span.start - whole.start..span.end - whole.start;
-                return self.push(self.in_data_file(name, problem.at(contents, span)));
-            }
-            // An override has moved its text.
-            Some((Origin::File { name, .. }, _)) => {
-                problem.message = format!("in {name}: {}", problem.message);
-            }
-            None => {}
+    pub(super) fn report_at(&mut self, span: Range<usize>, problem: Problem) {
+        self.push(self.placed(span, problem));
+    }
+
+    /// Shows a span of the edited text in the file that has it, as that was written.
+    fn placed(&self, span: Range<usize>, mut problem: Problem) -> Problem {
+        let Written { file, span, assignment, .. } = overrides::trace(&self.splices, span);
+        if let Some(assignment) = assignment {
+            problem.message = format!("--set {assignment}: {}", problem.message);
         }
-        self.push(problem.in_file(self.shown_as).at(&self.text, span));
+        match file {
+            Some((name, contents)) => self.in_data_file(name, problem.at(contents, span)),
+            None => problem.in_file(self.shown_as).at(&self.source.text, span),
+        }
     }
 
     fn push(&mut self, problem: Problem) {

@@ -6,15 +6,56 @@ use std::ops::Range;
 use super::outline::{self, Followed, Node};
 use crate::{Problem, text::suggest};
 
-/// Where text lies that the scenario's file does not have.
+/// One edit of the text. Its spans are in the text as it was just before, and just after.
 pub(super) struct Splice {
-    pub(super) origin: Origin,
-    pub(super) span: Range<usize>,
+    origin: Origin,
+    old: Range<usize>,
+    new: Range<usize>,
 }
 
-pub(super) enum Origin {
+enum Origin {
     Override(String),
-    File { name: String, contents: String },
+    /// The file's contents end the new text.
+    File {
+        name: String,
+        contents: String,
+    },
+}
+
+/// Where a piece of the edited text was written.
+pub(super) struct Written<'a> {
+    /// The name and contents of the included file, if it is not in the scenario's own.
+    pub(super) file: Option<(&'a str, &'a str)>,
+    pub(super) span: Range<usize>,
+    /// The override that it is part of. The span is then of what that replaced.
+    pub(super) assignment: Option<&'a str>,
+    /// Whether it ends that override's value.
+    pub(super) is_last: bool,
+}
+
+/// Follows a span back through the edits.
+pub(super) fn trace(splices: &[Splice], span: Range<usize>) -> Written<'_> {
+    let mut written = Written { file: None, span, assignment: None, is_last: false };
+    for Splice { origin, old, new } in splices.iter().rev() {
+        let Range { start, end } = written.span;
+        let back =
+            |at: usize| if at <= new.start { at } else { at.saturating_sub(new.end) + old.end };
+        written.span = match origin {
+            _ if !new.contains(&start) => back(start)..back(end),
+            Origin::Override(assignment) => {
+                if written.assignment.is_none() {
+                    (written.assignment, written.is_last) = (Some(&**assignment), end == new.end);
+                }
+                old.clone()
+            }
+            Origin::File { name, contents } => {
+                let inside = |at: usize| at.min(new.end).saturating_sub(new.end - contents.len());
+                let (file, span) = (Some((&**name, &**contents)), inside(start)..inside(end));
+                return Written { file, span, ..written };
+            }
+        };
+    }
+    written
 }
 
 pub(super) fn apply(
@@ -27,16 +68,22 @@ pub(super) fn apply(
         problem.message = format!("--set {assignment}: {}", problem.message);
         problem
     })?;
-    // Later lines keep their numbers.
-    let lost_lines =
-        text[old.clone()].matches('\n').count().saturating_sub(new.matches('\n').count());
-    let new = new + &"\n".repeat(lost_lines);
     replace(old, &new, Origin::Override(assignment.to_owned()), text, splices);
     Ok(())
 }
 
-/// Adds a file's value to a map. It goes on one line, so later lines keep their numbers, and byte
-/// for byte, so a place in it is a place in the file.
+/// Puts a bare word of an override's value in quotes.
+pub(super) fn quote_word(
+    word: Range<usize>,
+    assignment: String,
+    text: &mut String,
+    splices: &mut Vec<Splice>,
+) {
+    let quoted = format!("\"{}\"", &text[word.clone()]);
+    replace(word, &quoted, Origin::Override(assignment), text, splices);
+}
+
+/// Adds a file's value to a map. It goes in byte for byte, so a place in it is a place in the file.
 pub(super) fn include(
     map: &Node,
     key: &str,
@@ -50,7 +97,6 @@ pub(super) fn include(
     let head = format!("{comma}{}: ", quote(key));
     let origin = Origin::File { name: name.to_owned(), contents };
     replace(at..at, &format!("{head}{value}"), origin, text, splices);
-    splices.iter_mut().rev().take(1).for_each(|splice| splice.span.start += head.len());
     Ok(())
 }
 
@@ -83,14 +129,7 @@ fn replace(
     text: &mut String,
     splices: &mut Vec<Splice>,
 ) {
-    let shift =
-        |offset: usize| if offset >= old.end { offset - old.len() + new.len() } else { offset };
-    splices.retain(|splice| splice.span.start < old.start || splice.span.end > old.end);
-    // What is inserted right after an earlier override is no part of it.
-    for splice in splices.iter_mut().filter(|splice| splice.span.end > old.start) {
-        splice.span = shift(splice.span.start)..shift(splice.span.end);
-    }
-    splices.push(Splice { origin, span: old.start..old.start + new.len() });
+    splices.push(Splice { origin, old: old.clone(), new: old.start..old.start + new.len() });
     text.replace_range(old, new);
 }
 
