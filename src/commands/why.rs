@@ -54,6 +54,13 @@ impl Why {
 
     fn answer(&self, replay: &mut Replay, console: &mut Console) -> Fallible {
         let (id, field) = (self.entity(replay)?, self.field.as_deref());
+        let start = replay.state(0)?;
+        let mut lists = start.schema().fields().iter().filter(|known| known.is_list);
+        if let Some(list) = field.filter(|&name| lists.any(|list| list.name == name)) {
+            console::note(format!(
+                "`{list}` is a list, whose own value is its length. Its items are `{list}.0` and so on."
+            ));
+        }
         let (tick, field) = match (self.tick, field) {
             (None, Some(field)) => return self.history(replay, id, field, console),
             (None, None) => (removal(replay, id)?, None),

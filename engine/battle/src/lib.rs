@@ -209,6 +209,10 @@ impl Game for Battle {
         }
     }
 
+    fn is_aimed_at(&self, path: &str) -> bool {
+        path == "hp"
+    }
+
     fn draw(&self, moment: &Moment, look: &Look) -> Frame {
         picture::draw(self, moment, look)
     }

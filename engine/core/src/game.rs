@@ -125,6 +125,12 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// Whether a deed that missed its target might have changed this field of it. `why` lists misses
+    /// only under such fields.
+    fn is_aimed_at(&self, path: &str) -> bool {
+        true
+    }
+
     /// Keys and commands of its own for a viewer.
     fn tool(&self) -> Option<Box<dyn Tool>> {
         None

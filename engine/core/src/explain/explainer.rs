@@ -72,9 +72,10 @@ impl<'a> Explainer<'a> {
         };
         let (mut value, mut causes, mut misses) = (first.clone(), Vec::new(), Vec::new());
         let mut steps = Steps::default();
+        let is_aimed_at = self.scenario.is_none_or(|game| game.any_game().is_aimed_at(path));
         for (position, deed) in self.deeds.iter().enumerate() {
             steps.reach(self, position);
-            if deed.changes.is_empty() && deed.target == Some(entity) {
+            if is_aimed_at && deed.changes.is_empty() && deed.target == Some(entity) {
                 misses.push(self.reason(deed, Effect::Delta(0), &steps));
             }
             let is_wanted = |change: &&Change| change.address() == (entity, slot);

@@ -27,7 +27,7 @@ pub struct Explanation {
     pub after: Shown,
     /// Every cause of a change, in the order merged. A number's deltas add up to its change.
     pub causes: Vec<Reason>,
-    /// What was aimed at the entity and changed nothing.
+    /// What was [aimed at](crate::Game::is_aimed_at) the field and changed nothing.
     pub misses: Vec<Reason>,
     /// At tick 0, where the game says that the value [comes from](crate::Game::origin).
     pub origin: Option<String>,

@@ -21,7 +21,8 @@ impl Replay {
         }
     }
 
-    /// What `tick` did to one field of an entity, or else to each field that it changed.
+    /// What `tick` did to one field of an entity, or else to each field that it changed. A list
+    /// stands for those of its items that changed, if any did.
     pub fn why(&mut self, tick: u64, id: Id, path: Option<&str>) -> Result<Vec<Explanation>> {
         if tick == 0 {
             let start = self.state(0)?;
@@ -39,7 +40,10 @@ impl Replay {
             if changed.is_empty() {
                 before.require(id)?;
             }
+            let is_part = |part: &&String| path.is_some() && part.split('.').next() == path;
+            let parts = Vec::from_iter(changed.iter().filter(is_part).cloned());
             let paths = match path {
+                Some(_) if !parts.is_empty() => parts,
                 Some(path) if !is_changed(path) && path != ALIVE => {
                     vec![before.schema().path(before.require_field(id, path)?)]
                 }
