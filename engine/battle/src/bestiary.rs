@@ -106,13 +106,30 @@ pub(crate) fn complete(file: BattleFile, loader: &mut Loader) -> Option<BattleFi
                     .keys()
                     .map(String::as_str)
                     .chain(listed.iter().map(|(known, _)| *known));
-                Problem::new(format!("unknown monster `{name}`"))
-                    .with_help(text::suggest(name, known))
+                Problem::new(format!("unknown monster `{name}`")).with_help(suggest(name, known))
             }
         };
         loader.report(&path, problem);
     }
     None
+}
+
+/// The names that have every word of this one, or else the nearest in spelling.
+fn suggest<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    const LISTED_MAX: usize = 6;
+    let words = |name: &str| -> BTreeSet<String> {
+        let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        words.map(str::to_lowercase).collect()
+    };
+    let wanted = words(name);
+    let fuller =
+        known.clone().filter(|known| !wanted.is_empty() && words(known).is_superset(&wanted));
+    let fuller = Vec::from_iter(fuller.take(LISTED_MAX + 1).map(|known| format!("`{known}`")));
+    match fuller.len() {
+        0 => text::suggest(name, known),
+        1..=LISTED_MAX => Some(format!("did you mean {}?", fuller.join(" or "))),
+        _ => Some(format!("did you mean one of {}, ...?", fuller[..LISTED_MAX].join(", "))),
+    }
 }
 
 /// Warns of all that the battle's monsters and teams have, and its rules do not play.
