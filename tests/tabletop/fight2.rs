@@ -100,3 +100,26 @@ fn a_battle_shrinks_to_what_matters() {
     assert_has(&sandbox.run(0, "run small.ron --log").out, ", to (0, 0, 10)");
     assert_eq!(sandbox.json(0, "run small.ron --ticks 0")["metrics"]["survivors"], 2);
 }
+
+#[test]
+fn why_tells_of_a_lists_items_and_of_misses_only_under_hp() {
+    let sandbox = Sandbox::new();
+    let fields =
+        format!(r#"ranged: {}, skills: [(name: "s", damage: "9", recharge: "3")]"#, tap(-9, 9));
+    let archer = format!("ranged: {}", tap(-9, 9));
+    sandbox.write("a.ron", Table::posts(&fields, &archer, 5).text(2));
+    sandbox.run(0, "run a.ron --seed 1 --record a.replay");
+    let why = |rest: &str| sandbox.run(0, &format!("why a.replay --entity 0 {rest}"));
+    assert_has(&why("--tick 1 --field ready").out, "`ready.0` at tick 1: 0 -> 4");
+    assert_has(&why("--field ready").err, "Its items are `ready.0`");
+    assert_has(&why("--tick 1 --field hp").out, " miss ");
+    assert!(!why("--tick 1 --field initiative").out.contains(" miss "));
+}
+
+#[test]
+fn a_walker_on_high_ground_does_not_fly() {
+    let walker = format!("hp: 9, armor: 9, speed: 30, melee: {}", tap(0, 1));
+    let post = "hp: 9, armor: 9, speed: 0";
+    let table = Table::new().a(&walker, [0, 0, 50]).b(post, [200, 0, 50]).b(post, [900, 0, 0]);
+    assert_has(&log(&table.load(1), 1).join("\n"), "M0 #0 moves 60 ft");
+}

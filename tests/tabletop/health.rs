@@ -61,3 +61,11 @@ fn ferocity_keeps_a_creature_up_while_it_bleeds_to_death() {
     assert_eq!((orc.play(4).field(1, "hp"), orc.play(4).metric("survivors.B")), (Some(-9), 2));
     assert_eq!(orc.play(5).field(1, "hp"), None);
 }
+
+#[test]
+fn what_a_weapon_only_overcomes_stops_no_regeneration() {
+    let angel =
+        r#"reduction: [(amount: 5, unless: "evil")], regeneration: (amount: 2, unless: "evil")"#;
+    let odds = Odds::of(0.55, 10 - 2).or(Odds::of(0.45, -2));
+    odds.assert_sum(ROUNDS, lost(r#"], overcomes: ["evil""#, angel));
+}

@@ -6,6 +6,7 @@ mod bestiary;
 #[cfg(feature = "compendium")]
 mod corpus;
 mod fight2;
+mod flight;
 mod health;
 mod mistakes;
 #[allow(dead_code, reason = "these tests need only a part")]

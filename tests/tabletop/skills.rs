@@ -1,6 +1,6 @@
 //! Saves, spell resistance, areas, recharge, limited uses and healing.
 
-use crate::table::{Odds, POST, Table, assert_near};
+use crate::table::{Odds, POST, Table, assert_near, tap};
 
 const ROUNDS: u32 = 5000;
 
@@ -150,4 +150,39 @@ fn healing_goes_to_the_worst_off_while_it_lasts() {
 #[test]
 fn healing_stops_at_the_maximum_and_waits_for_need() {
     assert_eq!(healed(&ward(r#"heal: "500000", below: 30"#, ""), 9), [90_000, 80_000, 0]);
+}
+
+#[test]
+fn a_caster_closes_in_if_its_blows_do_more() {
+    let after = |damage: u32, rounds| {
+        let skill = caster(&format!(r#"damage: "{damage}", range: 300"#));
+        let giant = format!("hp: 9, armor: 9, speed: 30, melee: {}, {skill}", tap(5, 20));
+        let played = Table::new().a(&giant, [0, 0, 0]).b(POST, [200, 0, 0]).play(rounds);
+        (played.field(0, "x").unwrap(), played.lost(1))
+    };
+    // Its full attack does 11, and a charge less than 1.
+    assert_eq!(after(2, 2), (60, 4));
+    assert_eq!(after(2, 8).0, 195);
+    assert_eq!(after(12, 8), (0, 96));
+}
+
+#[test]
+fn a_skill_passes_over_those_whom_it_cannot_hurt() {
+    let shields = [
+        (r#"only: "evil""#, ""),
+        (r#"kinds: ["fire"]"#, r#"immune: ["fire"]"#),
+        (r#"kinds: ["fire"]"#, r#"resist: {"fire": 7}"#),
+        ("caster_level: 5", "spell_resistance: 26"),
+    ];
+    // With many the team is a tree, and species share bits. From afar the caster must walk up.
+    for ((skill, shield), (count, feet)) in
+        shields.into_iter().flat_map(|it| [(it, (1, 40)), (it, (40, 150))])
+    {
+        let skill = caster(&format!(r#"damage: "7", range: 50, {skill}"#));
+        let table = Table::new().a(&format!("hp: 9, armor: 9, speed: 30, {skill}"), [0, 0, 0]);
+        let table = table.b(&format!(r#"{POST}, traits: ["evil"]"#), [feet, 0, 0]);
+        let shield = format!("{POST}, {shield}");
+        let played = (0..count).fold(table, |table, y| table.b(&shield, [20, y, 0])).play(5);
+        assert_eq!(played.lost(1), if feet == 40 { 35 } else { 21 }, "{skill} {count}");
+    }
 }

@@ -97,6 +97,8 @@ pub(crate) struct WeaponEntry {
     #[serde(default)]
     pub(crate) kinds: Vec<String>,
     #[serde(default)]
+    pub(crate) overcomes: Vec<String>,
+    #[serde(default)]
     pub(crate) extra: Vec<ExtraEntry>,
     #[serde(default)]
     pub(crate) touch: bool,

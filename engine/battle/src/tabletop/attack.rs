@@ -46,7 +46,7 @@ impl<'a> Round<'a> {
         &mut self,
         id: usize,
         last: usize,
-        search: impl Fn(&Self) -> super::index::Search,
+        search: impl Fn(&Self) -> super::index::Search<'a>,
     ) -> Option<usize> {
         let same = self.ground.units[last].is_standing().then_some(last);
         if same.is_some() && self.tactics(id) != Tactics::Spread {
@@ -193,11 +193,12 @@ impl<'a> Round<'a> {
             (0..weapon.damage.count * times).map(|_| i64::from(action.roll(weapon.damage.sides)));
         let rolled = (dice.sum::<i64>() + plus).max(1);
         action.note("plus", plus);
-        let mut damage = self.soak(action, target, defender, rolled, weapon.kinds);
+        let mut damage =
+            self.soak(action, target, defender, rolled, weapon.kinds, weapon.overcomes);
         for extra in weapon.extras.iter().filter(|extra| defender.traits.holds(extra.only)) {
             let rolled = extra.damage.total(|sides| action.roll(sides));
             action.note("plus", extra.damage.bonus.into());
-            damage += self.soak(action, target, defender, rolled, extra.kinds);
+            damage += self.soak(action, target, defender, rolled, extra.kinds, Words::NONE);
         }
         self.wound(action, id, target, damage);
     }
@@ -211,8 +212,9 @@ impl<'a> Round<'a> {
         defender: &Profile,
         rolled: i64,
         kinds: Words,
+        overcomes: Words,
     ) -> i64 {
-        let (damage, defence) = defender.soak(rolled, kinds);
+        let (damage, defence) = defender.soak(rolled, kinds, overcomes);
         if damage != rolled {
             action.note(defence, damage - rolled);
         }
@@ -244,19 +246,24 @@ impl<'a> Round<'a> {
     }
 
     /// The mean damage of attacks with these weapons, without critical hits, in twentieths of an hp.
+    /// No blow counts for more than `hp`.
     pub(super) fn worth_of_attacks(
         &self,
         id: usize,
         weapons: &[Weapon],
         flurry: Flurry,
         target: usize,
+        hp: i64,
     ) -> i64 {
-        let (defender, hp) = (self.profile(target), self.ground.units[target].hp.max(1));
+        let (defender, hp) = (self.profile(target), hp.max(1));
         let favor = self.profile(id).favor(defender.traits);
         let worths = weapons.iter().flat_map(|weapon| {
             let extras = weapon.extras.iter().filter(|extra| defender.traits.holds(extra.only));
-            let damage = defender.soak(mean(weapon.damage) + favor, weapon.kinds).0
-                + extras.map(|extra| defender.soak(mean(extra.damage), extra.kinds).0).sum::<i64>();
+            let damage =
+                defender.soak(mean(weapon.damage) + favor, weapon.kinds, weapon.overcomes).0
+                    + extras
+                        .map(|extra| defender.soak(mean(extra.damage), extra.kinds, Words::NONE).0)
+                        .sum::<i64>();
             let armor = self.armor(target, weapon.is_touch);
             weapon.bonuses.iter().map(move |bonus| chances(bonus + favor, armor) * damage.min(hp))
         });

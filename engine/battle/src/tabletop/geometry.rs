@@ -88,7 +88,7 @@ pub(super) fn approach(
     }
 }
 
-/// Like [`approach`], but one that keeps an altitude first makes for that. It climbs at half speed.
+/// Like [`approach`], but a flier that is given a height first makes for that. It climbs at half speed.
 #[inline]
 pub(super) fn stand_off(
     profile: &Profile,
@@ -96,12 +96,13 @@ pub(super) fn stand_off(
     goal: Point,
     short: i64,
     feet: i64,
+    height: Option<i64>,
 ) -> Point {
-    let Some(altitude) = profile.altitude else {
+    let Some(height) = height else {
         return approach(profile, from, goal, short, feet);
     };
     let feet = feet * profile.fly_speed / profile.speed;
-    let climb = (altitude - i64::from(from[2])).clamp(-feet, feet / 2);
+    let climb = (height - i64::from(from[2])).clamp(-feet, feet / 2);
     let left = feet - (2 * climb).max(-climb);
     on_the_level([from[0], from[1], from[2] + climb as i32], goal, short, left)
 }

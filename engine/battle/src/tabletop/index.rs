@@ -8,6 +8,7 @@ use tickwright_core::Dice;
 use super::{
     field::Unit,
     geometry::{distance_squared, dot},
+    profile::{Blast, Profile, species_bit},
     state::Condition,
 };
 use crate::reach::Point;
@@ -30,13 +31,15 @@ pub(super) enum Order {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Search {
+pub(super) struct Search<'a> {
     pub(super) from: Point,
     pub(super) feet: i64,
     /// How far above or below it may be.
     pub(super) rise: i64,
     /// There must be room for one more to strike it.
     pub(super) needs_room: bool,
+    /// This must be able to hurt it. The profiles are by species.
+    pub(super) hurt_by: Option<(&'a Blast, &'a [Profile])>,
     pub(super) order: Order,
 }
 
@@ -53,7 +56,7 @@ fn strength(unit: &Unit) -> u32 {
     !(unit.hp.clamp(0, i32::MAX.into()) as u32)
 }
 
-impl Search {
+impl Search<'_> {
     /// `None` if the unit is not what is looked for.
     #[inline(always)]
     pub(super) fn rank(&self, unit: &Unit) -> Option<Key> {
@@ -65,7 +68,11 @@ impl Search {
         let fits = is_wanted
             && gap <= self.feet.wrapping_mul(self.feet)
             && i64::from(self.from[2].abs_diff(unit.at[2])) <= self.rise
-            && (!self.needs_room || unit.room > 0);
+            && (!self.needs_room || unit.room > 0)
+            && self.hurt_by.is_none_or(|(blast, profiles)| {
+                blast.victims & species_bit(unit.species) != 0
+                    && blast.can_hurt(&profiles[unit.species as usize])
+            });
         fits.then(|| match self.order {
             Order::Nearest => key(0, gap, id),
             Order::Weakest | Order::Neediest => key(unit.hp_percent, gap, id),
@@ -86,7 +93,8 @@ impl Search {
             Order::Neediest => node.neediest >= 100,
             _ => node.first_id == u32::MAX || (self.needs_room && !node.has_room),
         };
-        if is_empty || gap > self.feet * self.feet || gaps[2] > self.rise {
+        let is_safe = self.hurt_by.is_some_and(|(blast, _)| blast.victims & node.species == 0);
+        if is_empty || is_safe || gap > self.feet * self.feet || gaps[2] > self.rise {
             return Key::MAX;
         }
         match self.order {
@@ -110,6 +118,8 @@ struct Node {
     least_attacked: u32,
     neediest: u32,
     has_room: bool,
+    /// The [`species_bit`] of each who stands.
+    species: u16,
 }
 
 impl Node {
@@ -122,6 +132,7 @@ impl Node {
         least_attacked: u32::MAX,
         neediest: u32::MAX,
         has_room: false,
+        species: 0,
     };
 
     #[inline(always)]
@@ -136,6 +147,7 @@ impl Node {
                 strongest: strength(unit),
                 least_attacked: unit.attacks_taken,
                 has_room: unit.room > 0,
+                species: species_bit(unit.species),
                 ..living
             },
         }
@@ -152,6 +164,7 @@ impl Node {
             least_attacked: self.least_attacked.min(other.least_attacked),
             neediest: self.neediest.min(other.neediest),
             has_room: self.has_room | other.has_room,
+            species: self.species | other.species,
         }
     }
 

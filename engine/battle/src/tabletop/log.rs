@@ -75,7 +75,7 @@ pub(crate) fn line(before: &Snapshot, deed: &Deed) -> Option<String> {
         let verb = match name {
             "charge" => "charges",
             "step" => "steps",
-            _ if z > 0 => "flies",
+            "fly" => "flies",
             _ => "moves",
         };
         format!("{source} {verb} {number} ft toward {target}, to ({x}, {y}, {z})")

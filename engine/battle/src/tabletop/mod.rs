@@ -7,7 +7,9 @@
 mod attack;
 pub(crate) mod checking;
 mod field;
+mod flight;
 mod geometry;
+mod healing;
 mod index;
 pub(crate) mod log;
 mod powers;
@@ -31,6 +33,8 @@ use crate::{Battle, Group, Tactics};
 pub(crate) struct Tabletop {
     /// By species.
     profiles: Vec<Profile>,
+    /// The lowest height at which anybody starts.
+    floor: i64,
     /// By team.
     tactics: Vec<Tactics>,
 }

@@ -1,16 +1,16 @@
-//! Skills: healing, and damage by breath or spell.
+//! Skills: their uses and recharge, and damage by breath or spell.
 
 use tickwright_core::{Action, prelude::*};
 
 use super::{
     attack::Flurry,
-    geometry::{EVERYWHERE, approach, covers, distance_squared, is_within, stand_off},
+    geometry::{EVERYWHERE, approach, covers, is_within},
     index::{Order, Search},
-    profile::{Blast, Power, Shape, chances, mean, succeeds},
-    state::{Change, Condition, Effect},
+    profile::{Blast, Power, Shape, Words, chances, mean, succeeds},
+    state::{Change, Effect},
     turn::{Actor, Effects, Round, STEP_FEET},
 };
-use crate::{formula::Formula, reach::Point, skills::heal::HEAL};
+use crate::{formula::Formula, reach::Point};
 
 pub(super) const BLAST: Skill = Skill::new("blast");
 
@@ -27,7 +27,7 @@ struct Shot<'a> {
 
 /// What a blast may do to a creature: three chances in 20, and the mean damage without and with a save.
 #[derive(Clone, Copy)]
-struct Prospect {
+pub(super) struct Prospect {
     hits: i64,
     overcomes: i64,
     saves: i64,
@@ -38,7 +38,7 @@ struct Prospect {
 impl Prospect {
     /// The mean damage to one with these hp, in twentieths of an hp.
     #[inline]
-    fn worth(self, hp: i64) -> i64 {
+    pub(super) fn worth(self, hp: i64) -> i64 {
         let [full, saved] = [self.full.min(hp.max(1)), self.saved.min(hp.max(1))];
         ((20 - self.saves) * full + self.saves * saved) * self.hits / 20 * self.overcomes / 20
     }
@@ -50,16 +50,28 @@ impl<'a> Round<'a> {
         power.counter.is_none_or(|counter| uses.get(usize::from(counter)) > Some(&0))
     }
 
-    fn is_ready(&self, id: usize, power: &Power) -> bool {
+    #[inline]
+    pub(super) fn is_ready(&self, id: usize, power: &Power) -> bool {
+        self.is_ready_in(id, power, 0)
+    }
+
+    pub(super) fn is_ready_in(&self, id: usize, power: &Power, rounds: i64) -> bool {
         let ready = &self.fighters[self.ground.units[id].row as usize].ready;
         let has_recharged = |(timer, _): (u8, Formula)| {
-            ready.get(usize::from(timer)).is_some_and(|&round| round <= self.number)
+            let then = self.number.saturating_add(rounds);
+            ready.get(usize::from(timer)).is_some_and(|&round| round <= then)
         };
         self.has_uses(id, power) && power.timer.is_none_or(has_recharged)
     }
 
     /// Uses the skill up and rolls its amount, which is the same for all whom it touches.
-    fn cast(&self, action: &mut Action<Effect>, id: usize, power: &Power, amount: Formula) -> i64 {
+    pub(super) fn cast(
+        &self,
+        action: &mut Action<Effect>,
+        id: usize,
+        power: &Power,
+        amount: Formula,
+    ) -> i64 {
         let rolled = amount.total(|sides| action.roll(sides));
         action
             .note(&power.name, rolled)
@@ -80,79 +92,6 @@ impl<'a> Round<'a> {
         rolled
     }
 
-    /// Uses the first healing skill that somebody needs. False if there is none.
-    pub(super) fn heal(&mut self, actor: Actor<'a>, effects: &mut Effects) -> bool {
-        let Actor { id, profile, .. } = actor;
-        let (from, team) = (self.at(id), self.ground.units[id].team);
-        let mut last_search = None;
-        for heal in &profile.heals {
-            if !self.is_ready(id, &heal.power) {
-                continue;
-            }
-            let range = heal.power.range;
-            // Healers have many skills of one range.
-            let patient = match last_search {
-                Some((feet, patient)) if feet == range => patient,
-                _ => {
-                    let rise = if profile.fly_speed > 0 { EVERYWHERE } else { range };
-                    let near = self.within(id, range + profile.speed);
-                    self.ground.find_ally(team, &Search { order: Order::Neediest, rise, ..near })
-                }
-            };
-            last_search = Some((range, patient));
-            let is_needy = |&patient: &usize| self.ground.units[patient].hp_percent < heal.below;
-            let Some(patient) = patient.filter(is_needy) else { continue };
-            let to = approach(profile, from, self.at(patient), range, profile.speed);
-            if !is_within(to, self.at(patient), range) {
-                continue;
-            }
-            if !self.go(actor, to, patient, "move", effects) {
-                return true;
-            }
-            self.catch_patients(id, patient, range, heal.targets);
-            let mut action = effects.act(self.tick, &self.ground.units[id].identity, HEAL);
-            let amount = self.cast(&mut action, id, &heal.power, heal.amount);
-            for position in 0..self.ground.caught.len() {
-                let patient = self.ground.caught[position] as usize;
-                let unit = &self.ground.units[patient];
-                let hp = (unit.hp + amount).min(unit.max_hp.into());
-                action.aim_at(unit.identity.id).note(&heal.power.name, amount).note("hp left", hp);
-                action.emit(self.ground.set_hp(
-                    patient,
-                    self.profile(patient),
-                    hp,
-                    Condition::Stable,
-                ));
-            }
-            return true;
-        }
-        false
-    }
-
-    /// The patient, and then the worst off of the other wounded allies in range.
-    fn catch_patients(&mut self, id: usize, patient: usize, range: i64, count: usize) {
-        let ground = &mut *self.ground;
-        ground.caught.clear();
-        if count == 1 {
-            return ground.caught.push(patient as u32);
-        }
-        ground.catch(ground.units[id].at, range);
-        let (units, healer) = (&ground.units, &ground.units[id]);
-        ground.caught.retain(|&other| {
-            units[other as usize].team == healer.team && units[other as usize].need() < 100
-        });
-        ground.caught.sort_unstable_by_key(|&other| {
-            let unit = &units[other as usize];
-            (
-                other as usize != patient,
-                unit.hp_percent,
-                distance_squared(healer.at, unit.at),
-                other,
-            )
-        });
-        ground.caught.truncate(count);
-    }
-
     /// Uses the blast that promises most, if that is more than its weapons do. False if none does.
     pub(super) fn blast(&mut self, actor: Actor<'a>, effects: &mut Effects) -> bool {
         let (mut best, mut to_beat) = (None, None);
@@ -165,7 +104,9 @@ impl<'a> Round<'a> {
                 (best, *to_beat) = (Some(shot), worth);
             }
         }
-        let Some(shot) = best else { return false };
+        let (Some(shot), Some(worth)) = (best, to_beat) else { return false };
+        let has_move = shot.from == self.at(actor.id);
+        let quarry = if has_move { self.quarry(actor, worth) } else { None };
         if self.go(actor, shot.from, shot.target, "move", effects) {
             self.catch_victims(actor.id, shot);
             self.ground.caught.sort_unstable();
@@ -177,21 +118,58 @@ impl<'a> Round<'a> {
                 self.afflict(&mut action, actor.id, victim, shot.blast, rolled);
             }
         }
+        let stands = |id: usize| self.ground.units[id].is_standing();
+        if let Some(quarry) = quarry.filter(|&quarry| stands(quarry) && stands(actor.id)) {
+            let Actor { id, profile, .. } = actor;
+            let short = profile.reach + STEP_FEET;
+            let to = approach(profile, self.at(id), self.at(quarry), short, profile.speed);
+            self.go(actor, to, quarry, "move", effects);
+        }
         true
     }
 
-    /// At whom, and from where: here if an enemy is in range, or else a move away.
+    /// Whom the actor should close in on, as a full attack would do more than a blast of this worth.
+    fn quarry(&mut self, actor: Actor, worth: i64) -> Option<usize> {
+        let Actor { id, profile, perch, .. } = actor;
+        if profile.melee.is_empty() || profile.prefers_range || perch.is_some() {
+            return None;
+        }
+        let search = Search { order: Order::Nearest, ..self.strikable(actor, EVERYWHERE) };
+        self.choose(actor, search).filter(|&enemy| {
+            let hp = self.ground.units[enemy].hp;
+            self.worth_of_attacks(id, &profile.melee, Flurry::Full, enemy, hp) > worth
+        })
+    }
+
+    /// Like [`choose`](Self::choose), of those whom the blast can hurt.
+    #[inline]
+    pub(super) fn choose_victim(
+        &mut self,
+        actor: Actor,
+        blast: &Blast,
+        search: Search,
+    ) -> Option<usize> {
+        let first = self.choose(actor, search)?;
+        if blast.can_hurt(self.profile(first)) {
+            return Some(first);
+        }
+        let rules = self.rules;
+        self.search(actor.id, Search { hurt_by: Some((blast, &rules.profiles)), ..search })
+    }
+
+    /// At whom, and from where: here if one that it can hurt is in range, or else a move away.
     fn aim(&mut self, actor: Actor, blast: &'a Blast) -> Option<Shot<'a>> {
         let (Actor { id, profile, .. }, range) = (actor, blast.power.range);
         if !self.is_ready(id, &blast.power) {
             return None;
         }
-        let near = self.choose(actor, self.within(id, range));
-        let target = near.or_else(|| self.choose(actor, self.within(id, range + profile.speed)))?;
+        let near = self.choose_victim(actor, blast, self.within(id, range));
+        let target = near
+            .or_else(|| self.choose_victim(actor, blast, self.within(id, range + profile.speed)))?;
         // What spreads from its user catches more from close by.
         let spreads = matches!(blast.shape, Shape::Aura | Shape::Cone | Shape::Line);
         let short = if spreads && near.is_none() { range / 2 } else { range };
-        let from = stand_off(profile, self.at(id), self.at(target), short, profile.speed);
+        let from = self.stand_off(actor, target, short, profile.speed);
         is_within(from, self.at(target), range).then_some(Shot { blast, from, target })
     }
 
@@ -255,7 +233,7 @@ impl<'a> Round<'a> {
                 action.note("saved", damage - rolled);
             }
         }
-        let damage = self.soak(action, victim, defender, damage, blast.harm.kinds);
+        let damage = self.soak(action, victim, defender, damage, blast.harm.kinds, Words::NONE);
         self.wound(action, id, victim, damage);
     }
 
@@ -277,9 +255,9 @@ impl<'a> Round<'a> {
         worth
     }
 
-    fn prospect(&self, blast: &Blast, victim: usize) -> Prospect {
+    pub(super) fn prospect(&self, blast: &Blast, victim: usize) -> Prospect {
         let (defender, full) = (self.profile(victim), mean(blast.harm.damage));
-        let taken = |rolled| defender.soak(rolled, blast.harm.kinds).0;
+        let taken = |rolled| defender.soak(rolled, blast.harm.kinds, Words::NONE).0;
         let overcomes = |level: i64| (21 + level - defender.spell_resistance).clamp(0, 20);
         let (saves, saved) = blast.save.map_or((0, 0), |save| {
             let saves = chances(defender.saves[save.kind as usize], save.dc);
@@ -296,11 +274,11 @@ impl<'a> Round<'a> {
 
     /// Like [`Prospect::worth`], for the attacks on the nearest enemy that the
     /// actor could make instead.
-    fn worth_of_weapons(&self, Actor { id, profile, nearest }: Actor) -> i64 {
+    fn worth_of_weapons(&self, Actor { id, profile, nearest, perch }: Actor) -> i64 {
         let (from, to) = (self.at(id), self.at(nearest));
         let is_near = |feet| is_within(from, to, feet);
         let can_strike = !profile.melee.is_empty()
-            && profile.altitude.is_none()
+            && perch.is_none()
             && (profile.fly_speed > 0 || i64::from(from[2].abs_diff(to[2])) <= profile.reach);
         let (weapons, flurry) = match &profile.ranged {
             _ if can_strike && is_near(profile.reach + STEP_FEET) => {
@@ -314,24 +292,14 @@ impl<'a> Round<'a> {
             }
             Some(weapon) if is_near(weapon.range) => (
                 profile.ranged.as_slice(),
-                if profile.prefers_range { Flurry::Full } else { Flurry::Single },
+                if profile.prefers_range || perch.is_some() {
+                    Flurry::Full
+                } else {
+                    Flurry::Single
+                },
             ),
             _ => return 0,
         };
-        self.worth_of_attacks(id, weapons, flurry, nearest)
-    }
-
-    /// The longest range of the blasts that are worth waiting for: those that have uses left, and can
-    /// hurt the nearest enemy from the actor's altitude.
-    pub(super) fn awaited_range(&self, Actor { id, profile, nearest }: Actor) -> Option<i64> {
-        let rise =
-            profile.altitude.map_or(0, |height| (height - i64::from(self.at(nearest)[2])).abs());
-        let awaited = profile.blasts.iter().filter(|blast| {
-            self.has_uses(id, &blast.power)
-                && blast.power.range >= rise
-                && self.profile(nearest).traits.holds(blast.harm.only)
-                && self.prospect(blast, nearest).worth(self.ground.units[nearest].hp) > 0
-        });
-        awaited.map(|blast| blast.power.range).max()
+        self.worth_of_attacks(id, weapons, flurry, nearest, self.ground.units[nearest].hp)
     }
 }

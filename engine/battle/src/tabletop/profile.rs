@@ -7,6 +7,7 @@ use crate::{formula::Formula, scenario::SaveKind};
 pub(super) struct Words(pub(super) u64);
 
 impl Words {
+    pub(super) const NONE: Self = Self(0);
     /// Every blow that is not pure energy has this kind.
     pub(super) const WEAPON: Self = Self(1);
     /// What a creature is immune to if it takes no critical hits.
@@ -49,8 +50,10 @@ pub(super) struct Profile {
     /// The faster of walking and flying.
     pub(super) speed: i64,
     pub(super) fly_speed: i64,
-    /// The height that it keeps, if it is a flier that fights from afar.
-    pub(super) altitude: Option<i64>,
+    /// The height that it keeps when it fights from the air. 0 for one that never does.
+    pub(super) altitude: i64,
+    /// How far above itself it can do harm.
+    pub(super) ceiling: i64,
     pub(super) reach: i64,
     /// How many can strike it in a round.
     pub(super) room: u16,
@@ -87,6 +90,8 @@ pub(super) struct Weapon {
     pub(super) bonuses: Vec<i64>,
     pub(super) damage: Formula,
     pub(super) kinds: Words,
+    /// Further kinds that it has against damage reduction alone.
+    pub(super) overcomes: Words,
     pub(super) threat: u32,
     pub(super) multiplier: u32,
     pub(super) is_touch: bool,
@@ -131,6 +136,23 @@ pub(super) struct Blast {
     pub(super) touch: Option<i64>,
     pub(super) caster_level: Option<i64>,
     pub(super) save: Option<Save>,
+    /// The [`species_bit`] of each species that it can hurt.
+    pub(super) victims: u16,
+}
+
+impl Blast {
+    #[inline]
+    pub(super) fn can_hurt(&self, defender: &Profile) -> bool {
+        defender.traits.holds(self.harm.only)
+            && self.caster_level.is_none_or(|level| level + 20 >= defender.spell_resistance)
+            && defender.soak(mean(self.harm.damage), self.harm.kinds, Words::NONE).0 > 0
+    }
+}
+
+/// Species share bits, so a set of them tells for certain only who is not in it.
+#[inline(always)]
+pub(super) fn species_bit(species: u32) -> u16 {
+    1 << (species % u16::BITS)
 }
 
 /// The length of a cone or a line is its skill's range.
@@ -155,12 +177,13 @@ pub(super) struct Save {
 impl Profile {
     /// What is left of some damage, and the defence that changed it.
     #[inline]
-    pub(super) fn soak(&self, damage: i64, kinds: Words) -> (i64, &'static str) {
+    pub(super) fn soak(&self, damage: i64, kinds: Words, overcomes: Words) -> (i64, &'static str) {
         if kinds.meets(self.immune) {
             return (0, "immunity");
         }
         let (mut stopped, mut defence) = (0, "vulnerability");
         if kinds.meets(Words::WEAPON) {
+            let kinds = Words(kinds.0 | overcomes.0);
             for reduction in &self.reductions {
                 if reduction.amount > stopped && !reduction.yields_to(kinds) {
                     (stopped, defence) = (reduction.amount, "damage reduction");

@@ -6,7 +6,8 @@ use super::{
     Tabletop,
     attack::Flurry,
     field::{Field, Ground, id_in},
-    geometry::{EVERYWHERE, approach, distance, distance_squared, is_within, stand_off},
+    flight::Perch,
+    geometry::{EVERYWHERE, approach, distance, distance_squared, is_within},
     index::{Order, Search},
     profile::{Profile, Weapon},
     state::{Change, Condition, Effect, Fighter, Score},
@@ -84,6 +85,7 @@ pub(super) struct Actor<'a> {
     pub(super) profile: &'a Profile,
     /// Its nearest enemy as the turn began.
     pub(super) nearest: usize,
+    pub(super) perch: Option<Perch>,
 }
 
 impl<'a> Round<'a> {
@@ -115,7 +117,10 @@ impl<'a> Round<'a> {
         }
         let search = Search { order: Order::Nearest, ..self.within(id, EVERYWHERE) };
         let Some(nearest) = self.ground.find_enemy(unit.team, &search) else { return };
-        let actor = Actor { id, profile, nearest };
+        let mut actor = Actor { id, profile, nearest, perch: None };
+        if profile.altitude > 0 {
+            actor.perch = self.perch(actor);
+        }
         let has_skills = !(profile.heals.is_empty() && profile.blasts.is_empty());
         if !(has_skills && (self.heal(actor, effects) || self.blast(actor, effects))) {
             self.fight(actor, effects);
@@ -164,7 +169,7 @@ impl<'a> Round<'a> {
 
     /// A search by the creature's tactics, for any enemy within `feet`.
     #[inline]
-    pub(super) fn within(&self, id: usize, feet: i64) -> Search {
+    pub(super) fn within(&self, id: usize, feet: i64) -> Search<'a> {
         let order = match self.tactics(id) {
             Tactics::Nearest => Order::Nearest,
             Tactics::Weakest => Order::Weakest,
@@ -172,12 +177,19 @@ impl<'a> Round<'a> {
             Tactics::Spread => Order::LeastAttacked,
             Tactics::Random => Order::Shuffled(0),
         };
-        Search { from: self.at(id), feet, rise: EVERYWHERE, needs_room: false, order }
+        Search {
+            from: self.at(id),
+            feet,
+            rise: EVERYWHERE,
+            needs_room: false,
+            hurt_by: None,
+            order,
+        }
     }
 
     /// Like [`within`](Self::within), for an enemy that it could come to blows with.
     #[inline]
-    pub(super) fn strikable(&self, actor: Actor, feet: i64) -> Search {
+    pub(super) fn strikable(&self, actor: Actor, feet: i64) -> Search<'a> {
         let rise = if actor.profile.fly_speed > 0 { EVERYWHERE } else { actor.profile.reach };
         Search { rise, needs_room: true, ..self.within(actor.id, feet) }
     }
@@ -214,21 +226,25 @@ impl<'a> Round<'a> {
 
     #[inline]
     fn fight(&mut self, actor: Actor<'a>, effects: &mut Effects) {
-        let Actor { id, profile, nearest } = actor;
+        let Actor { id, profile, perch, .. } = actor;
         let has_melee = !profile.melee.is_empty();
-        let stays_aloft = profile.altitude.is_some()
-            && (profile.ranged.is_some() || self.awaited_range(actor).is_some());
-        if has_melee && !stays_aloft && self.hold_ground(actor, effects) {
+        if has_melee && perch.is_none() && self.hold_ground(actor, effects) {
             return;
         }
-        if profile.prefers_range || !has_melee {
+        if profile.prefers_range || perch.is_some() || !has_melee {
             if let Some(weapon) = &profile.ranged {
                 return self.skirmish(actor, weapon, effects);
             }
-            if let Some(range) = self.awaited_range(actor) {
-                let to =
-                    stand_off(profile, self.at(id), self.at(nearest), range, 2 * profile.speed);
-                self.go(actor, to, nearest, "move", effects);
+            let waits = |round: &Self, awaited| {
+                profile.prefers_range || !has_melee || !round.is_at_hand(id, awaited)
+            };
+            if let Some(awaited) = self.awaited(actor).filter(|&awaited| waits(self, awaited)) {
+                let range = awaited.blast.power.range;
+                let to = self.stand_off(actor, awaited.target, range, 2 * profile.speed);
+                self.go(actor, to, awaited.target, "move", effects);
+                return;
+            }
+            if has_melee && perch.is_some() && self.hold_ground(actor, effects) {
                 return;
             }
         }
@@ -254,7 +270,7 @@ impl<'a> Round<'a> {
     /// A charge, or else the way to one.
     #[inline]
     fn close_in(&mut self, actor: Actor<'a>, effects: &mut Effects) {
-        let Actor { id, profile, nearest } = actor;
+        let Actor { id, profile, nearest, .. } = actor;
         let (from, reach, speed) = (self.at(id), profile.reach, profile.speed);
         let near = self.choose(actor, self.strikable(actor, 2 * speed + reach));
         let Some(target) = near.or_else(|| self.choose(actor, self.strikable(actor, EVERYWHERE)))
@@ -287,15 +303,14 @@ impl<'a> Round<'a> {
 
     /// A full ranged attack from within two increments, or else a move toward that.
     fn skirmish(&mut self, actor: Actor<'a>, weapon: &Weapon, effects: &mut Effects) {
-        let Actor { id, profile, nearest } = actor;
+        let Actor { id, profile, nearest, .. } = actor;
         let near = weapon.range.min(2 * weapon.increment);
         let target = self.choose(actor, self.within(id, near)).unwrap_or(nearest);
-        let (from, goal) = (self.at(id), self.at(target));
-        let to = stand_off(profile, from, goal, near, profile.speed);
-        if is_within(to, goal, weapon.range) {
+        let to = self.stand_off(actor, target, near, profile.speed);
+        if is_within(to, self.at(target), weapon.range) {
             self.move_and_shoot(actor, to, weapon, target, effects);
         } else {
-            let to = stand_off(profile, from, goal, near, 2 * profile.speed);
+            let to = self.stand_off(actor, target, near, 2 * profile.speed);
             self.go(actor, to, target, "move", effects);
         }
     }
@@ -356,6 +371,8 @@ impl<'a> Round<'a> {
         let (mut action, charging) =
             (effects.act(self.tick, &unit.identity, MOVE), gait == "charge");
         if action.keeps_causes() {
+            let is_aloft = i64::from(to[2]) > self.rules.floor && self.profile(id).fly_speed > 0;
+            let gait = if gait == "move" && is_aloft { "fly" } else { gait };
             action.aim_at(Id::new(toward as u32)).note(gait, distance(unit.at, to));
             action.note("x", to[0].into()).note("y", to[1].into()).note("z", to[2].into());
         }

@@ -9,7 +9,7 @@ use self::vocabulary::Vocabulary;
 use super::{
     Tabletop,
     geometry::{EVERYWHERE, FEET_MAX},
-    profile::{Harm, Profile, Protection, Weapon, Words, mean},
+    profile::{Harm, Profile, Protection, Weapon, Words, mean, species_bit},
 };
 use crate::{
     Battle,
@@ -23,6 +23,8 @@ const UNITS_MAX: i64 = 100_000;
 const TEAMS_MAX: usize = 64;
 /// Of weapons, extra dice and reductions.
 const LISTED_MAX: usize = 32;
+/// With more species, skills are not matched against each: that takes their number squared.
+const MATCHED_MAX: usize = 256;
 const BONUS: RangeInclusive<i32> = -1000..=1000;
 const AMOUNT: RangeInclusive<i32> = 0..=1_000_000;
 const FEET: RangeInclusive<i32> = 0..=100_000;
@@ -39,10 +41,38 @@ pub(crate) fn check(file: &BattleFile, battle: &Battle, checker: &mut Checker) -
         .species
         .iter()
         .filter_map(|kind| profiles.remove(&format!("monsters.{}", kind.name)));
+    let mut profiles = Vec::from_iter(used);
+    if profiles.len() <= MATCHED_MAX {
+        find_victims(&mut profiles);
+    }
+    let heights = battle
+        .groups
+        .iter()
+        .flat_map(|group| group.formation.corners().map(|corner| group.formation.place(corner)[2]));
     Tabletop {
-        profiles: used.collect(),
+        profiles,
+        floor: heights.min().unwrap_or(0),
         tactics: file.teams.iter().map(|team| team.tactics.unwrap_or_default()).collect(),
     }
+}
+
+fn find_victims(profiles: &mut [Profile]) {
+    for user in 0..profiles.len() {
+        for number in 0..profiles[user].blasts.len() {
+            let blast = &profiles[user].blasts[number];
+            let hurt = profiles.iter().zip(0..).filter(|(other, _)| blast.can_hurt(other));
+            let victims = hurt.fold(0, |all, (_, species)| all | species_bit(species));
+            profiles[user].blasts[number].victims = victims;
+        }
+    }
+}
+
+fn ceiling(profile: &Profile) -> i64 {
+    let blows = (!profile.melee.is_empty()).then_some(profile.reach);
+    let shots = profile.ranged.as_ref().map(|weapon| weapon.range);
+    let blasts = profile.blasts.iter().map(|blast| blast.power.range);
+    let longest = blasts.chain(blows).chain(shots).max();
+    longest.map_or(0, |feet| if profile.fly_speed > 0 { EVERYWHERE } else { feet })
 }
 
 fn check_teams(file: &BattleFile, checker: &mut Checker) {
@@ -163,7 +193,12 @@ impl Reader<'_, '_, '_> {
             favored: self.amounts(path, "favored", &entry.favored, 0..=1000),
             speed: entry.speed.clamp(0, EVERYWHERE).max(fly_speed),
             fly_speed,
-            altitude: (prefers_range && fly_speed > 0 && altitude > 0).then_some(altitude),
+            altitude: if fly_speed > 0 && entry.prefers != Some(Style::Melee) {
+                altitude
+            } else {
+                0
+            },
+            ceiling: 0,
             reach: self.number(path, "reach", entry.reach, 5..=1000).unwrap_or(5),
             // The squares around it.
             room: (4 * (space / 5).max(1) + 4) as u16,
@@ -177,6 +212,7 @@ impl Reader<'_, '_, '_> {
             timer_count: 0,
         };
         self.add_skills(path, entry, &mut profile);
+        profile.ceiling = ceiling(&profile);
         profile
     }
 
@@ -240,6 +276,7 @@ impl Reader<'_, '_, '_> {
                 .collect(),
             damage: Formula::parse(&entry.damage).unwrap_or_default(),
             kinds: self.vocabulary.of_weapon(&entry.kinds),
+            overcomes: self.vocabulary.known(&entry.overcomes),
             threat: self.number(path, "threat", entry.threat, 2..=20).unwrap_or(20) as u32,
             multiplier: self.number(path, "multiplier", entry.multiplier, 1..=10).unwrap_or(2)
                 as u32,

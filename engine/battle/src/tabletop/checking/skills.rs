@@ -149,6 +149,7 @@ impl Reader<'_, '_, '_> {
                 dc: self.checker.within(&format!("{path}.save"), "dc", save.dc, 0..=1000).into(),
                 negates: save.negates,
             }),
+            victims: u16::MAX,
         }
     }
 }
