@@ -155,3 +155,72 @@ fn the_manuals_examples_run() {
         sandbox.run(0, &line.replace("services/compendium/sample", &format!("{sample:?}")));
     }
 }
+
+#[test]
+fn a_fault_is_shown_in_the_text_as_it_was_written() {
+    let (sandbox, text) = (with_sample(), duel("Kiln Drake", "Ash Wolf").replace('\n', ""));
+    let place = |text: &str, word| format!("duel.ron:1:{}\n", text.find(word).unwrap() + 1);
+    let own = text.replace("teams:", "monsters: {}, teams:");
+    for text in [&text, &own] {
+        sandbox.write("duel.ron", text);
+        let ran = sandbox.run(0, "check duel.ron --set seed=12345");
+        let shown = ran.out + &ran.err;
+        assert_has(&shown, &place(text, "\"Ash Wolf"));
+        assert!(!shown.contains("armor:") && !shown.contains("12345"), "{shown}");
+        let wrong = text.replace("count: 3", "count: -1");
+        sandbox.write("duel.ron", &wrong);
+        assert_has(&sandbox.run(2, "check duel.ron").err, &place(&wrong, "-1"));
+    }
+    sandbox.write("duel.ron", text);
+    let sets = "--set 'monsters.Ash Wolf.hp=12345' --set 'monsters.Ash Wolf.speed=-1'";
+    let refusal = sandbox.run(2, &format!("check duel.ron {sets}")).err;
+    assert_has(&refusal, "--set monsters.Ash Wolf.speed=-1: ");
+    assert_has(&refusal, "ash-wolf.monster:4:12");
+}
+
+/// A compendium of monsters with these names, which all have these further lines.
+fn with_blocks(names: &[&str], lines: &[&str]) -> Sandbox {
+    let start = ["<b>AC</b> 10, touch 10, flat-footed 10"];
+    let lines = start.iter().chain(lines).map(|line| format!("<p class=stat-block-1>{line}</p>"));
+    let lines = String::from_iter(lines);
+    let blocks =
+        names.iter().map(|name| format!("<p class=stat-block-title>{name} CR 1</p>{lines}"));
+    let sandbox = Sandbox::new();
+    sandbox.write("pages/a.html", String::from_iter(blocks));
+    sandbox.run(0, "compendium crawl pages --data data");
+    sandbox
+}
+
+#[test]
+fn a_part_of_a_name_suggests_the_names_that_have_it() {
+    let names = ["Rope Dragon", "Old Red Dragon", "Red Sea Dragon"];
+    let sandbox = with_blocks(&names, &["<b>hp</b> 9 (1d8)"]);
+    sandbox.write("duel.ron", duel("Red Dragon", "Rope Dragon"));
+    let refusal = sandbox.run(2, "check duel.ron").err;
+    assert_has(&refusal, "did you mean `Old Red Dragon` or `Red Sea Dragon`?");
+}
+
+#[test]
+fn what_is_played_in_part_is_listed_in_part() {
+    let lines = [
+        "<b>hp</b> 9 (1d8); regeneration 5 (fire)",
+        "<b>Immune</b> magic",
+        "<b>Melee</b> +4 merciful mithral rapier +9 (1d6+4)",
+        "<b>Ranged</b> 2 spikes +5 (1d6)",
+        "<b>Space</b> 2-1/2 ft.; <b>Reach</b> 0 ft.",
+        "<b>Special Attacks</b> breath weapon (30-ft. cone, 2d6 piercing, DC 12)",
+        "</p><p class=stat-block-breaker>Special Abilities",
+        "<b>Regeneration (Ex)</b> It regrows its head.",
+        "<b>Immunity to Magic (Ex)</b> Cold slows it.",
+        "<b>Spikes (Ex)</b> It has 24 a day.",
+    ];
+    let file = with_blocks(&["Imp"], &lines).text("data/compendium-fighters/imp.monster");
+    for name in ["regeneration", "immunity to magic", "spikes"] {
+        assert_has(&file, &format!("what the text of {name} adds to its numbers"));
+    }
+    assert_has(&file, r#"kinds: ["piercing", "silver", "magic"]"#);
+    assert_has(&file, r#"overcomes: ["cold iron", "adamantine"]"#);
+    assert_has(&file, r#"kinds: ["piercing", "weapon"], area: Cone(30)"#);
+    assert_has(&file, "merciful weapon");
+    assert_has(&file, "reach of 0 ft (taken as 5 ft)");
+}

@@ -28,7 +28,7 @@ static WEAPONS: LazyLock<Vec<Row>> = LazyLock::new(|| entry::table(include_str!(
 const ATTACKS_MAX: usize = 100;
 const THROWN_INCREMENTS: u32 = 5;
 const INCREMENT_ASSUMED: u32 = 30;
-const PHYSICAL: [&str; 3] = ["bludgeoning", "piercing", "slashing"];
+pub(super) const PHYSICAL: [&str; 3] = ["bludgeoning", "piercing", "slashing"];
 const ALIGNMENTS: [&str; 4] = ["good", "evil", "lawful", "chaotic"];
 /// A weapon's quality, the alignment that it gives, and against whom it adds 2d6.
 const ALIGNED: [[&str; 3]; 4] = [
@@ -38,16 +38,33 @@ const ALIGNED: [[&str; 3]; 4] = [
     ["anarchic", "chaotic", "lawful"],
 ];
 /// Qualities of magic weapons whose effects the printed numbers leave out.
-const UNPLAYED: [&str; 9] = [
+const UNPLAYED: [&str; 15] = [
     "bane",
     "brilliant energy",
     "burst",
+    "conductive",
+    "cruel",
     "dancing",
     "disrupting",
     "disruption",
     "ghost touch",
+    "merciful",
+    "seeking",
+    "thundering",
+    "vicious",
     "vorpal",
     "wounding",
+];
+/// Qualities that add dice of an energy, which a stat block may fail to print.
+const ENERGETIC: [[&str; 2]; 4] =
+    [["corrosive", "acid"], ["flaming", "fire"], ["frost", "cold"], ["shock", "electricity"]];
+/// A word in a weapon's name, and what that makes it of.
+const MATERIALS: [[&str; 2]; 5] = [
+    ["cold iron", "cold iron"],
+    ["silver", "silver"],
+    ["silvered", "silver"],
+    ["mithral", "silver"],
+    ["adamantine", "adamantine"],
 ];
 
 pub(super) fn add(stats: &StatBlock, entry: &mut Entry) {
@@ -133,7 +150,8 @@ fn wounding_dice(attack: &Attack) -> Option<Dice> {
 
 /// It needs no attack roll, which makes it a skill.
 fn add_swarm(attack: &Attack, damage: Dice, stats: &StatBlock, entry: &mut Entry) {
-    let Weapon { name, mut kinds, extra, .. } = weapon(attack, damage, stats, entry);
+    let Weapon { name, mut kinds, overcomes, extra, .. } = weapon(attack, damage, stats, entry);
+    kinds.extend(overcomes);
     if !kinds.iter().any(|kind| energy(kind).is_some()) {
         kinds.push("weapon".into());
     }
@@ -179,6 +197,14 @@ fn weapon(attack: &Attack, damage: Dice, stats: &StatBlock, entry: &mut Entry) -
             (None, _) => entry.ignore(&rider.effect),
         }
     }
+    for [quality, kind] in ENERGETIC {
+        let is_printed = kinds.contains(&kind) || extra.iter().any(|it| it.kinds.contains(&kind));
+        if attack.enhancement > 0 && mentions(name, quality) && !is_printed {
+            entry.ignore(format!("{quality} weapon"));
+        }
+    }
+    let overcomes = overcomes(attack, stats).filter(|kind| !kinds.contains(kind));
+    let overcomes = names::each_once(overcomes.map(str::to_owned));
     // Each of `2 claws` has the bonus, and `2 swords +9/+4` makes four attacks.
     let bonuses =
         attack.bonuses.iter().flat_map(|&bonus| (0..attack.count.max(1)).map(move |_| bonus));
@@ -190,33 +216,34 @@ fn weapon(attack: &Attack, damage: Dice, stats: &StatBlock, entry: &mut Entry) -
         multiplier: Some(attack.multiplier).filter(|&times| times > 2),
         touch: attack.touch,
         kinds: names::each_once(kinds.into_iter().map(str::to_owned)),
+        overcomes,
         extra,
         ..Weapon::default()
     }
 }
 
-/// What damage reduction it overcomes, by its shape, its make, its enchantment and its wielder.
+/// What it is, by its shape, its make, its enchantment and its wielder's alignment.
 fn kinds<'a>(attack: &Attack, stats: &'a StatBlock) -> Vec<&'a str> {
     let mut kinds = Vec::from_iter(row(attack).iter().flat_map(|row| &row.kinds).map(|it| &**it));
-    let materials = ["cold iron", "silver", "adamantine"];
-    kinds.extend(materials.into_iter().filter(|material| mentions(&attack.name, material)));
-    let by_enhancement: [(u32, &[&str]); 5] = [
-        (1, &["magic"]),
-        (3, &["cold iron", "silver"]),
-        (4, &["adamantine"]),
-        (5, &ALIGNMENTS),
-        (6, &["epic"]),
-    ];
-    let earned = by_enhancement.into_iter().filter(|(least, _)| attack.enhancement >= *least);
-    kinds.extend(earned.flat_map(|(_, kinds)| kinds));
-    let yields_to = |kind| stats.damage_reduction.iter().any(|rule| mentions(&rule.unless, kind));
-    if yields_to("epic") {
-        kinds.extend(["magic", "epic"]);
-    } else if yields_to("magic") || stats.subtypes.iter().any(|it| it == "incorporeal") {
-        kinds.push("magic");
-    }
+    let materials = MATERIALS.into_iter().filter(|[word, _]| mentions(&attack.name, word));
+    kinds.extend(materials.map(|[_, material]| material));
+    kinds.extend((attack.enhancement >= 1).then_some("magic"));
+    kinds.extend((attack.enhancement >= 6).then_some("epic"));
     kinds.extend(stats.subtypes.iter().map(String::as_str).filter(|it| ALIGNMENTS.contains(it)));
     kinds
+}
+
+/// What it only counts as against damage reduction, by its enhancement and its wielder's own reduction.
+fn overcomes(attack: &Attack, stats: &StatBlock) -> impl Iterator<Item = &'static str> {
+    let yields_to = |kind| stats.damage_reduction.iter().any(|rule| mentions(&rule.unless, kind));
+    let earned: [(bool, &'static [&str]); 5] = [
+        (attack.enhancement >= 3, &["cold iron", "silver"]),
+        (attack.enhancement >= 4, &["adamantine"]),
+        (attack.enhancement >= 5, &ALIGNMENTS),
+        (yields_to("magic") || stats.subtypes.iter().any(|it| it == "incorporeal"), &["magic"]),
+        (yields_to("epic"), &["magic", "epic"]),
+    ];
+    earned.into_iter().filter(|(is_earned, _)| *is_earned).flat_map(|(_, kinds)| kinds).copied()
 }
 
 /// The range increment, and how many of them unless that is ten.

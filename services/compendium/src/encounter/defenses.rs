@@ -32,7 +32,7 @@ const KINDS: [&str; 20] = [
 /// Those with one of these as a type, a subtype or a defense take no critical hits.
 const SHAPELESS: [&str; 5] = ["ooze", "elemental", "swarm", "incorporeal", "amorphous"];
 /// More than any blow deals, or any caster overcomes.
-const ABSOLUTE: u32 = 1000;
+pub(super) const ABSOLUTE: u32 = 1000;
 
 pub(super) fn add(stats: &StatBlock, entry: &mut Entry) {
     entry.spell_resistance = stats.spell_resistance;

@@ -40,7 +40,7 @@ sparse!(Protection { amount: u32; unless: Option<String> });
 sparse!(Weapon {
     name: String, bonuses: Vec<i32>, damage: Dice;
     threat: Option<u32>, multiplier: Option<u32>, touch: bool, kinds: Vec<String>,
-    extra: Vec<Extra>, increment: Option<u32>, increments: Option<u32>,
+    overcomes: Vec<String>, extra: Vec<Extra>, increment: Option<u32>, increments: Option<u32>,
 });
 
 sparse!(Extra { damage: Dice; kinds: Vec<&'static str>, only: Option<&'static str> });

@@ -1,6 +1,6 @@
 //! The lines of a stat block that are prose. Whatever in them is not known to be played is listed.
 
-use super::{attacks, entry::Entry, fighter::mentions, skills};
+use super::{attacks, defenses::ABSOLUTE, entry::Entry, fighter::mentions, skills};
 use crate::{model::StatBlock, names};
 
 /// Feats that the printed numbers include, or that have no bearing on a fight.
@@ -103,6 +103,9 @@ pub(super) fn add_rest(stats: &StatBlock, entry: &mut Entry) {
             _ => entry.ignore(quality),
         }
     }
+    if let Some(feet) = stats.reach.filter(|&feet| feet < 5 && entry.melee.is_some()) {
+        entry.ignore(format!("reach of {feet} ft (taken as 5 ft)"));
+    }
     let speeds = &stats.speeds;
     let ways = [("burrow", speeds.burrow), ("climb", speeds.climb), ("swim", speeds.swim)];
     let ways = ways.into_iter().filter_map(|(way, feet)| Some(format!("{way} {} ft", feet?)));
@@ -123,5 +126,35 @@ pub(super) fn add_rest(stats: &StatBlock, entry: &mut Entry) {
     }
     for (label, text) in &stats.unread {
         entry.ignore(format!("what could not be read under {label} ({text:.120})"));
+    }
+    for listed in std::mem::take(&mut entry.ignored) {
+        entry.ignore(match has_numbers(entry, &names::key(&listed)) {
+            true => format!("what the text of {listed} adds to its numbers"),
+            false => listed,
+        });
+    }
+}
+
+/// Whether the entry plays a weapon or a defense of this name.
+fn has_numbers(entry: &Entry, key: &str) -> bool {
+    match key {
+        "regeneration" => entry.regeneration.is_some(),
+        "fast healing" => entry.regen > 0,
+        "damage reduction" => !entry.reduction.is_empty(),
+        "spell resistance" => entry.spell_resistance.is_some(),
+        "immunity to magic" => entry.spell_resistance == Some(ABSOLUTE),
+        "evasion" => entry.evasion,
+        "ferocity" => entry.ferocity,
+        "pounce" => entry.pounce,
+        _ => {
+            let has = |start, kinds: &[&str]| {
+                key.strip_prefix(start).is_some_and(|kind| kinds.contains(&kind))
+            };
+            let weapons = entry.melee.iter().chain(&entry.secondary).chain(&entry.ranged);
+            let mut names = weapons.map(|weapon| names::key(&weapon.name));
+            has("immunity to ", &entry.immune)
+                || has("vulnerability to ", &entry.vulnerable)
+                || names.any(|name| name.trim_end_matches('s') == key.trim_end_matches('s'))
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet, sync::LazyLock};
 use serde::Deserialize;
 
 use super::{
+    attacks::PHYSICAL,
     entry::{self, Area, Entry, Save, SaveKind, Skill},
     fighter::{energy, mentions},
 };
@@ -93,7 +94,7 @@ pub(super) fn add_breaths(stats: &StatBlock, entry: &mut Entry) {
         let mut skill = Skill {
             name: breath.name.clone(),
             damage: breath.damage,
-            kinds: Vec::from_iter(breath.damage_kind.as_deref().and_then(energy).map(Into::into)),
+            kinds: kinds_of(breath, entry),
             range: breath.range.filter(|_| matches!(area, Some(Area::Burst(_)))),
             area,
             save: breath.dc.map(|dc| Save { kind, dc, negates: breath.negates }),
@@ -110,6 +111,20 @@ pub(super) fn add_breaths(stats: &StatBlock, entry: &mut Entry) {
         }
         entry.skills.push(skill);
     }
+}
+
+fn kinds_of(breath: &Breath, entry: &mut Entry) -> Vec<String> {
+    let Some(printed) = &breath.damage_kind else { return Vec::new() };
+    if let Some(kind) = energy(printed) {
+        return vec![kind.into()];
+    }
+    let mut kinds = Vec::from_iter(PHYSICAL.into_iter().filter(|kind| mentions(printed, kind)));
+    if kinds.is_empty() {
+        entry.ignore(format!("that the damage of {} is {printed}", breath.name));
+    } else {
+        kinds.push("weapon");
+    }
+    kinds.into_iter().map(Into::into).collect()
 }
 
 pub(super) fn add_spells(monster: &Monster, stats: &StatBlock, entry: &mut Entry) {
