@@ -27,6 +27,8 @@ use crate::{
 pub(crate) struct Scenario {
     pub(crate) loaded: tickwright::Scenario,
     pub(crate) home: Home,
+    /// Each Lua player's file, with what it held at loading.
+    scripts: Vec<(PathBuf, Vec<u8>)>,
 }
 
 /// Where a scenario's files are.
@@ -54,7 +56,7 @@ impl Scenario {
         let loaded = py.detach(|| {
             tickwright::embedding::load(&built_in_games(), &path, &borrowed(&overrides))
         })?;
-        let mut scenario = Self { loaded, home: Home::new(path, None) };
+        let mut scenario = Self::new(loaded, Home::new(path, None))?;
         if !lua_players(&scenario.loaded).is_empty() {
             // Stratego opens a player's file at each game, perhaps after a change of directory.
             scenario = scenario.changed(Vec::new())?;
@@ -68,7 +70,7 @@ impl Scenario {
         source.name = "scenario.ron".to_owned();
         source.text = text::decode(text.as_bytes())?;
         let loaded = built_in_games().unpack(&source, &folder, &borrowed(&overrides))?;
-        Ok(Self { loaded, home: Home::new(folder.join(source.name), None) })
+        Self::new(loaded, Home::new(folder.join(source.name), None))
     }
 
     #[staticmethod]
@@ -87,17 +89,28 @@ impl Scenario {
         }
         let loaded = built_in_games().unpack(&source, root, &borrowed(&overrides))?;
         let file = root.join(&source.name);
-        Ok(Self { loaded, home: Home::new(file, folder) })
+        Self::new(loaded, Home::new(file, folder))
+    }
+
+    /// Some uses read a player's file again and others do not, so after an edit they would differ.
+    fn check_unchanged(&self) -> Raising {
+        let is_edited = |(file, kept): &&(PathBuf, Vec<u8>)| {
+            !text::read_file(file).is_ok_and(|now| now == *kept)
+        };
+        let Some((file, _)) = self.scripts.iter().find(is_edited) else { return Ok(()) };
+        let problem = Problem::new("this player has changed since its scenario was loaded");
+        Err(problem.in_file(file.display()).with_help("load the scenario again".to_owned()).into())
     }
 
     fn pack<'py>(&self, py: Python<'py>) -> Raising<Bound<'py, PyBytes>> {
+        self.check_unchanged()?;
         Ok(PyBytes::new(py, &pack(&self.loaded, self.home.folder())?))
     }
 
     pub(crate) fn changed(&self, overrides: Vec<String>) -> Raising<Self> {
         let (source, overrides) = (self.loaded.source(), borrowed(&overrides));
         let loaded = built_in_games().unpack(source, self.home.folder(), &overrides)?;
-        Ok(Self { loaded, home: self.home.clone() })
+        Self::new(loaded, self.home.clone())
     }
 
     #[getter]
@@ -128,6 +141,22 @@ impl Scenario {
     #[getter]
     fn warnings<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         errors::problems(py, self.loaded.warnings())
+    }
+}
+
+impl Scenario {
+    fn new(loaded: tickwright::Scenario, home: Home) -> Raising<Self> {
+        let mut scripts = Vec::new();
+        for (_, file) in lua_players(&loaded) {
+            let path = home.folder().join(file);
+            if loaded.game::<Stratego>().is_some() {
+                // The game itself would open it only as a run starts, perhaps on another machine.
+                LuaFile::for_stratego(&path)?;
+            }
+            let bytes = text::read_file(&path)?;
+            scripts.push((path, bytes));
+        }
+        Ok(Self { loaded, home, scripts })
     }
 }
 

@@ -124,6 +124,18 @@ impl Simulation {
         Ok(())
     }
 
+    /// Finds out before a long run whether it can be saved.
+    fn check_replay(&mut self, path: Option<PathBuf>, level: &str) -> Raising {
+        replays::read_level(level)?;
+        let sources = self.home.sources(self.running.get().scenario());
+        // To open a named pipe and close it again would end its reader.
+        let is_stream = |path: &PathBuf| path.exists() && !path.is_file() && !path.is_dir();
+        if let Some(path) = path.filter(|path| !is_stream(path)) {
+            drop(embedding::draft(&path, &sources)?);
+        }
+        Ok(())
+    }
+
     fn save_replay(&mut self, py: Python, path: PathBuf, level: &str) -> Raising {
         let mut inputs = InputsFile::from_iter(self.inputs.iter().map(|input| input.to_string()));
         replays::save(py, self.running.get(), &self.home, &path, level, |again| inputs.step(again))

@@ -185,6 +185,23 @@ def test_a_hill_is_the_commands(cluster: Any, preset: str) -> None:
     assert Path("ours.csv").read_bytes() == Path("theirs.csv").read_bytes()
 
 
+def test_an_interrupted_hill_frees_the_workers(cluster: Any) -> None:
+    Path("hill").mkdir()
+    for number in range(6):
+        # With P-space a match is one piece, which here would take hours.
+        Path(f"hill/{number}.red").write_text(f"stp.ab #{number}, #1\njmp 0\n")
+    former = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.alarm(3)
+            tickwright.ray.hill("hill", preset="94", rounds=100_000)
+        signal.alarm(120)
+        assert tickwright.ray.sweep(RIDERS, 3) == tickwright.sweep(RIDERS, 3)
+    finally:
+        signal.alarm(0)
+        signal.signal(signal.SIGALRM, former)
+
+
 def test_ctrl_c_stops_the_command_and_keeps_its_rows(cluster: Any) -> None:
     flags = ["sweep", str(RIDERS), f"--seeds=0..{10**9}", "--out=rows.jsonl"]
     with subprocess.Popen(

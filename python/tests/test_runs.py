@@ -207,3 +207,56 @@ def test_a_forked_process_can_split_a_tick_over_threads() -> None:
     child.start()
     child.join(60)
     assert Path("hash").read_text() == expected
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "script", "change"),
+    [
+        ("battle", "kiting", "kite.lua", None),
+        ("stratego", "barrage", "raider.lua", {"blue.player": "lua:raider.lua"}),
+    ],
+)
+def test_a_scenario_whose_player_was_edited_is_refused(
+    game: str, name: str, script: str, change: Any
+) -> None:
+    shutil.copytree(SCENARIOS / game, "mine")
+    scenario = tickwright.load(f"mine/{name}.ron", set=change)
+    with Path("mine", script).open("a") as file:
+        file.write("\n-- edited\n")
+    uses: list[Callable[[Any], object]] = [tickwright.run, tickwright.sweep, pickle.dumps]
+    for use in uses:
+        with pytest.raises(tickwright.BadInput, match=f"{script}: this player has changed"):
+            use(scenario)
+
+
+def test_a_broken_stratego_script_is_found_at_loading() -> None:
+    shutil.copy(SCENARIOS / "stratego/barrage.ron", "mine.ron")
+    Path("bot.lua").write_text("function (")
+    with pytest.raises(tickwright.BadInput, match=r"bot\.lua:1"):
+        tickwright.load("mine.ron", set={"red.player": "lua:bot.lua"})
+
+
+def test_a_replay_that_cannot_be_saved_is_refused_before_the_run() -> None:
+    # The inputs are the first thing that a run would stumble over.
+    with pytest.raises(tickwright.BadInput, match="cannot write"):
+        tickwright.run(SOLAR, inputs=["x"], record="missing/a.replay")
+    with pytest.raises(tickwright.BadInput, match="did you mean `full`"):
+        tickwright.run(SOLAR, inputs=["x"], level="ful")  # type: ignore[arg-type]
+    assert not list(Path().iterdir())
+
+
+def test_a_snapshot_fits_its_own_scenario_alone() -> None:
+    snapshot = tickwright.Simulation(SOLAR, 1).snapshot()
+    tickwright.Simulation(SOLAR, 2, set={"monsters.Solar.regen": 0}).restore(snapshot)
+    with pytest.raises(tickwright.BadInput, match=r"a snapshot of solar\.ron"):
+        tickwright.Simulation("battle/fury_v_riders").restore(snapshot)
+
+
+def test_odd_arguments_are_read_or_named() -> None:
+    Path("battle/solar").mkdir(parents=True)
+    grid = tickwright.sweep("battle/solar", 1, vary={"teams.0.name": ["A..B", "C"]})
+    assert [next(iter(odds.wins)) for odds in grid] == ["A..B", "C"]
+    with pytest.raises(tickwright.BadInput, match="`shard` is text"):
+        tickwright.sweep(SOLAR, 2, shard=(1, 2))  # type: ignore[call-overload]
+    with pytest.raises(tickwright.BadInput, match="cannot hold"):
+        tickwright.load(SOLAR, set={"max_ticks": numpy.clongdouble(3)})

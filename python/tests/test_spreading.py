@@ -40,7 +40,7 @@ class BackwardPool:
             return [Answer(ticket, tickwright.Error("a seed that one machine never runs"))]
         return [Answer(ticket, _native.play_seeds(parcel, start, end), seconds=0.1)]
 
-    def cancel(self, tickets: Iterable[int]) -> None:
+    def cancel(self, tickets: Iterable[int], force: bool = False) -> None:
         for ticket in tickets:
             del self.waiting[ticket]
 

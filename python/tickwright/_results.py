@@ -89,7 +89,7 @@ class _WithRows(Tabular):
     def rows(self) -> Rows:
         """A row for each run, if the sweep was given `rows=True`."""
         if self._rows is None:
-            raise BadInput("the runs were not kept: sweep with `rows=True`, and ask its result")
+            raise BadInput("no rows are here: sweep with `rows=True`; a grid has its points' rows")
         return self._rows
 
 

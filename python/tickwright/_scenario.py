@@ -69,6 +69,7 @@ def load(scenario: ScenarioLike, *, set: Overrides | None = None) -> Scenario:
     """Loads a file or a built-in scenario, or makes a changed copy of a loaded one."""
     overrides = assignments(set)
     if isinstance(scenario, Scenario):
+        scenario._native.check_unchanged()
         return Scenario(scenario._native.changed(overrides)) if overrides else scenario
     return Scenario(_native.Scenario.load(locate(scenario), overrides))
 
@@ -82,7 +83,9 @@ def locate(scenario: StrPath) -> StrPath:
     """A file of that name comes before a built-in scenario."""
     if isinstance(scenario, str) and "\n" in scenario:
         raise BadInput("this is text, not the name of a file: give it to tickwright.parse")
-    if not isinstance(scenario, str) or os.path.exists(scenario) or Path(scenario).suffix:
+    if not isinstance(scenario, str) or Path(scenario).suffix:
+        return scenario
+    if os.path.exists(scenario) and not os.path.isdir(scenario):
         return scenario
     names = scenarios()
     if scenario in names:

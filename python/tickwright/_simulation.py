@@ -52,9 +52,9 @@ class Entity:
 class Snapshot(Tabular):
     """The whole state at one tick. It pickles, and as a frame it has a row for each entity."""
 
-    def __init__(self, native: _native.Snapshot) -> None:
+    def __init__(self, native: _native.Snapshot, scenario_name: str) -> None:
         """Use `Simulation.snapshot`."""
-        self._native = native
+        self._native, self._scenario_name = native, scenario_name
 
     @property
     def tick(self) -> int:
@@ -123,7 +123,7 @@ class Simulation:
         return self._native.step(inputs)
 
     def ask(self, seat: int) -> str | None:
-        """What the scenario's player of a seat that is to move would play, for `step`."""
+        """Has the scenario's player of a seat that is to move decide. Give that to `step`."""
         return self._native.ask(whole("seat", seat, most=2**32 - 1))
 
     def run(self, *, ticks: int | None = None, inputs: Inputs | None = None) -> Run:
@@ -141,10 +141,12 @@ class Simulation:
 
     def snapshot(self) -> Snapshot:
         """A copy of the state."""
-        return Snapshot(self._native.snapshot())
+        return Snapshot(self._native.snapshot(), self.scenario.name)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Takes on a snapshot's state, tick and seed. The scenario's players start afresh."""
+        if (theirs := snapshot._scenario_name) != self.scenario.name:
+            raise BadInput(f"this is a snapshot of {theirs}, not of {self.scenario.name}")
         self._native.restore(snapshot._native)
 
     def save_replay(self, path: StrPath, *, level: Level = "full") -> None:
@@ -169,6 +171,7 @@ def run(
     simulation = Simulation(scenario, seed, set=set)
     if isinstance(inputs, str | PathLike) and record is not None and _are_one(inputs, record):
         raise BadInput(f"{record}: the output would replace a file that this command reads")
+    simulation._native.check_replay(record, level)
     result = simulation.run(ticks=ticks, inputs=inputs)
     if record is not None:
         simulation.save_replay(record, level=level)

@@ -106,12 +106,14 @@ def opened(
         raise TypeError(f"sweep() got an unexpected keyword argument {name!r}")
     if not isinstance(vary, Mapping | None):
         raise BadInput('`vary` maps paths to values, as in {"monsters.Solar.hp": range(100, 400)}')
+    if not isinstance(shard := options.get("shard"), str | None):
+        raise BadInput(f'`shard` is text, as in "1/4", not {shard!r}')
     precision = options.get("precision")
     plan = Plan(
         seeds=None if seeds is None else _bounds(seeds),
         vary=[f"{path}={_values(path, values)}" for path, values in (vary or {}).items()],
         precision=None if precision is None else str(precision),
-        shard=options.get("shard"),
+        shard=shard,
         out=options.get("out"),
         totals=options.get("totals"),
         report=options.get("report"),
@@ -150,5 +152,6 @@ def _values(path: str, values: Iterable[Any] | str) -> str:
 
 
 def _item(value: object) -> str:
-    is_cut_by_commas = isinstance(value, str) and "," in value and value[0] not in '([{"'
-    return ron(value) if is_cut_by_commas else written(value)
+    """Text that `--vary` would cut up, or take for a range, is put in quotes."""
+    is_misread = isinstance(value, str) and ("," in value or ".." in value)
+    return ron(value) if is_misread and str(value)[0] not in '([{"' else written(value)

@@ -40,8 +40,9 @@ def ron(value: object) -> str:
             return f"[{', '.join(map(ron, value))}]"
         case Mapping():
             return f"({', '.join(f'{name}: {ron(item)}' for name, item in value.items())})"
-        case _ if hasattr(value, "tolist"):  # One of numpy's.
-            return ron(value.tolist())
+        # One of numpy's, unless Python has no such number.
+        case _ if hasattr(value, "tolist") and type(plain := value.tolist()) is not type(value):
+            return ron(plain)
         case int() | float():
             return str(value)
     raise BadInput(f"a scenario cannot hold {value!r}")

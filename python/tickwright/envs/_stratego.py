@@ -73,7 +73,7 @@ class StrategoEnv(Episodes, AECEnv[str, Observation, int | None]):
             self._hand_over(self._native.step(action))
 
     def observe(self, agent: str) -> Observation:
-        planes, mask = self._native.observe(_AGENTS.index(agent))
+        planes, mask = self._native.observe(_seat(agent))
         return {
             "observation": numpy.frombuffer(planes, numpy.float32).reshape(10, 10, -1),
             "action_mask": numpy.frombuffer(mask, numpy.int8),
@@ -81,12 +81,12 @@ class StrategoEnv(Episodes, AECEnv[str, Observation, int | None]):
 
     def action_of(self, agent: str, move: str) -> int:
         """The action with which `agent` plays a move such as `a4-a5`."""
-        return self._native.action_of(move, _AGENTS.index(agent))
+        return self._native.action_of(move, _seat(agent))
 
     def move_of(self, agent: str, action: SupportsIndex) -> str | None:
         """The reverse of `action_of`; `None` for a placement, or a move off the board."""
         number = whole("action", action, most=self._actions - 1)
-        return self._native.move_of(number, _AGENTS.index(agent))
+        return self._native.move_of(number, _seat(agent))
 
     def render(self) -> str | None:
         """The board as the agent that is to act knows it, with its own side at the bottom."""
@@ -115,3 +115,9 @@ class StrategoEnv(Episodes, AECEnv[str, Observation, int | None]):
             self.terminations[agent] = not is_out_of_moves
             self.truncations[agent] = is_out_of_moves
         self._accumulate_rewards()
+
+
+def _seat(agent: str) -> int:
+    if agent not in _AGENTS:
+        raise BadInput(f"{agent!r} is no agent: they are {' and '.join(_AGENTS)}")
+    return _AGENTS.index(agent)

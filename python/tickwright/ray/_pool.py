@@ -39,7 +39,7 @@ class Pool(Protocol):
 
     def collect(self, timeout: float) -> list[Answer]: ...
 
-    def cancel(self, tickets: Iterable[int]) -> None: ...
+    def cancel(self, tickets: Iterable[int], force: bool = False) -> None: ...
 
 
 def _task() -> Callable[..., tuple[str, Any, float]]:
@@ -108,12 +108,13 @@ class RayPool:
             ready += self._ray.wait(rest, num_returns=len(rest), timeout=0)[0]
         return [self._answer(task, self._tickets.pop(task)) for task in ready]
 
-    def cancel(self, tickets: Iterable[int]) -> None:
-        """Gives pieces up. One that has begun stops as it would for Ctrl-C."""
+    def cancel(self, tickets: Iterable[int], force: bool = False) -> None:
+        """Gives pieces up. One that has begun stops after its present run, or match; with `force`
+        its worker is ended at once."""
         unwanted = set(tickets)
         for task in [task for task, ticket in self._tickets.items() if ticket in unwanted]:
             del self._tickets[task]
-            self._ray.cancel(task)
+            self._ray.cancel(task, force=force)
 
     def _answer(self, task: Any, ticket: int) -> Answer:
         try:

@@ -80,8 +80,8 @@ class RelayedPool:
     def collect(self, timeout: float) -> list[Answer]:
         return list(self._call("collect", timeout))
 
-    def cancel(self, tickets: Iterable[int]) -> None:
-        self._call("cancel", list(tickets))
+    def cancel(self, tickets: Iterable[int], force: bool = False) -> None:
+        self._call("cancel", list(tickets), force)
 
     def _call(self, method: str, *arguments: object) -> Any:
         reply = self._messenger.submit(self._exchange, (method, arguments)).result()

@@ -113,7 +113,8 @@ class _Spreader:
             self._drop_parts_before(self._job.first_part())
 
     def abandon(self) -> None:
-        self._pool.cancel(self._submitted)
+        # After an interruption a piece may have hours to go. New workers cost about a second.
+        self._pool.cancel(self._submitted, force=not self._job.progress()[2])
         self._pool.share(self._key, None)
 
     def _drop_parts_before(self, part: int) -> None:
