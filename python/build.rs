@@ -6,7 +6,7 @@ use std::{
 };
 
 /// The scenarios, and the files that they reach by relative paths.
-const SHIPPED: [&str; 2] = ["scenarios", "engine/corewar/warriors"];
+const SHIPPED: [&str; 3] = ["scenarios", "engine/corewar/warriors", "services/bots/examples"];
 /// The code that decides what a worker answers.
 const DECISIVE: [&str; 4] = ["engine", "plugins/lua/src", "python/src", "src"];
 

@@ -105,6 +105,12 @@ pub(crate) fn write(path: &Path, bytes: &[u8], sources: &[&Path]) -> Result<()> 
     draft.publish()
 }
 
+/// Like [`write`], and makes the folders that lead to it.
+pub(crate) fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::create_dir_all(folder_of(path)).map_err(|cause| cannot_write(path, &cause))?;
+    write(path, bytes, &[])
+}
+
 /// Finds out before long work that its outputs can be written, and are all different files.
 pub(crate) fn check_outputs<const N: usize>(
     outputs: [&Option<PathBuf>; N],

@@ -21,11 +21,13 @@ pub mod embedding;
 mod evidence;
 mod failure;
 mod files;
+mod new;
 mod options;
 mod play;
 mod player_files;
 #[path = "quest/mod.rs"]
 mod quest_commands;
+mod shelf;
 mod statistics;
 #[path = "stratego/mod.rs"]
 mod stratego_commands;

@@ -20,8 +20,8 @@ impl Overrides {
 
 #[derive(Args)]
 pub(crate) struct ScenarioFile {
-    /// A .ron scenario
-    #[arg(value_name = "SCENARIO")]
+    /// A .ron scenario, or the name of a built-in one
+    #[arg(value_name = "SCENARIO", value_parser = crate::shelf::file_or_name())]
     pub(crate) path: PathBuf,
 
     #[command(flatten)]

@@ -24,7 +24,7 @@ def test_the_sdist_holds_every_file_that_the_build_read() -> None:
     inputs = re.split(r"(?<!\\) ", (target / "lib_native.d").read_text().strip())[1:]
     paths = [Path(name.replace("\\ ", " ")).resolve() for name in inputs]
     ours = [p.relative_to(ROOT) for p in paths if not p.is_relative_to(target.resolve())]
-    assert Path("docs/corewar.md") in ours or Path("scenarios/bots/boss.lua") in ours
+    assert Path("docs/corewar.md") in ours or Path("scenarios/bots/boss.ron") in ours
     assert [path for path in ours if not (unpacked / path).exists()] == []
     for folder in ("scenarios", "engine/corewar/warriors"):
         shipped = [file for file in (ROOT / folder).rglob("*") if "snapshots" not in file.parts]

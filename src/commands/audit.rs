@@ -31,7 +31,7 @@ const NEW_PROCESS: &str = "new_process";
 
 /// Hunt for nondeterminism in a game, and name the tick, the stage and the field
 #[derive(Args)]
-#[command(after_help = "Example: tickwright audit scenarios/battle/healers.ron --seeds 0..20")]
+#[command(after_help = "Example: tickwright audit battle/healers --seeds 0..20")]
 pub(super) struct Audit {
     #[command(flatten)]
     subject: Subject,

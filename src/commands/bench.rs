@@ -17,7 +17,7 @@ use crate::{
 
 /// Measure a scenario's speed, and the time of each stage
 #[derive(Args)]
-#[command(after_help = "Example: tickwright bench scenarios/battle/army_10k.ron --threads 1")]
+#[command(after_help = "Example: tickwright bench battle/army_10k --threads 1")]
 pub(super) struct Bench {
     #[command(flatten)]
     scenario: ScenarioFile,

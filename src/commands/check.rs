@@ -17,7 +17,7 @@ use crate::{
 #[command(after_help = "Example: tickwright check scenarios/battle/*.ron")]
 pub(super) struct Check {
     /// Scenarios or replays
-    #[arg(value_name = "FILE", required = true)]
+    #[arg(value_name = "FILE", required = true, value_parser = crate::shelf::file_or_name())]
     files: Vec<PathBuf>,
 
     /// Fail on warnings too, with exit status 1

@@ -31,15 +31,15 @@ const SEEDS_SHOWN: usize = 5;
 
 /// Run two scenarios, or one with a change, on the same seeds, and give the difference in the odds
 #[derive(Args)]
-#[command(after_help = "Example: tickwright compare scenarios/battle/fury_v_riders.ron \\
+#[command(after_help = "Example: tickwright compare battle/fury_v_riders \\
     --set-b 'monsters.Worg Rider.hp=14' --seeds 0..10000")]
 pub(super) struct Compare {
     /// A .ron scenario
-    #[arg(value_name = "A")]
+    #[arg(value_name = "A", value_parser = crate::shelf::file_or_name())]
     a: PathBuf,
 
     /// Another [default: the same]
-    #[arg(value_name = "B")]
+    #[arg(value_name = "B", value_parser = crate::shelf::file_or_name())]
     b: Option<PathBuf>,
 
     #[command(flatten)]

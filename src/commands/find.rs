@@ -17,7 +17,7 @@ use crate::{
 /// Search seeds on all cores for the lowest whose run meets a condition, or panics
 #[derive(Args)]
 #[command(
-    after_help = "Example: tickwright find scenarios/battle/healers.ron --seeds 0..100000 --until 'winner == \"Furies\"'"
+    after_help = "Example: tickwright find battle/healers --seeds 0..100000 --until 'winner == \"Furies\"'"
 )]
 pub(super) struct Find {
     #[command(flatten)]

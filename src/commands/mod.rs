@@ -11,9 +11,11 @@ mod find;
 mod fork;
 mod inspect;
 mod interruption;
+mod manuals;
 mod merge;
 mod playing;
 mod run;
+mod scenarios;
 mod shrink;
 mod subject;
 mod sweep;
@@ -25,7 +27,7 @@ mod why;
 
 use std::path::{Path, PathBuf};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use serde_json::{Value, json};
 use tickwright_core::{Games, Replay, Result, RunResult, Scenario};
 
@@ -61,6 +63,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Scenarios(scenarios::Scenarios),
+    New(crate::new::New),
     Check(check::Check),
     Verify(verify::Verify),
     Inspect(inspect::Inspect),
@@ -88,6 +92,17 @@ enum Command {
     Pmars(corewar_commands::pmars::Pmars),
     Quest(crate::quest_commands::Quest),
     Stratego(crate::stratego_commands::Stratego),
+    Completions(manuals::Completions),
+    Man(manuals::Man),
+}
+
+/// The command line, under the name of the program that runs it: a user's game has its own.
+fn command_line() -> clap::Command {
+    let program = std::env::args_os().next().map(PathBuf::from);
+    match program.as_deref().and_then(Path::file_stem).and_then(|stem| stem.to_str()) {
+        Some(name) => Arguments::command().name(name.to_owned()),
+        None => Arguments::command(),
+    }
 }
 
 pub(crate) fn main(games: &Games) -> Status {
@@ -95,6 +110,8 @@ pub(crate) fn main(games: &Games) -> Status {
     let console = &mut Console::new(json);
     let ended = match command {
         Command::Run(command) => command.execute(games, console),
+        Command::Scenarios(command) => command.execute(games, console),
+        Command::New(command) => command.execute(console),
         Command::Check(command) => command.execute(games, console),
         Command::Verify(command) => command.execute(games, console),
         Command::Inspect(command) => command.execute(games, console),
@@ -125,6 +142,8 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::Pmars(command) => command.execute(json),
         Command::Quest(command) => command.execute(games, console),
         Command::Stratego(command) => command.execute(console),
+        Command::Completions(command) => command.execute(command_line(), console),
+        Command::Man(command) => command.execute(command_line(), console),
     };
     match (ended, console.flush()) {
         (Err(Failure::Error(error)), _) | (_, Err(Failure::Error(error))) => {

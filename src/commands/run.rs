@@ -20,9 +20,7 @@ use crate::{
 
 /// Run a scenario once
 #[derive(Args)]
-#[command(
-    after_help = "Example: tickwright run scenarios/battle/solar.ron --seed 7 --log --record solar.replay"
-)]
+#[command(after_help = "Example: tickwright run battle/solar --seed 7 --log --record solar.replay")]
 pub(super) struct Run {
     #[command(flatten)]
     scenario: ScenarioFile,

@@ -29,7 +29,7 @@ const SEEDS: std::ops::Range<u64> = 0..10_000;
 /// Cut a scenario and its inputs down to a minimum that still meets a condition, or panics alike
 #[derive(Args)]
 #[command(
-    after_help = "Example: tickwright shrink scenarios/battle/solar.ron --until 'any(name == \"Solar\" && hp < 340)' -o small.ron"
+    after_help = "Example: tickwright shrink battle/solar --until 'any(name == \"Solar\" && hp < 340)' -o small.ron"
 )]
 pub(super) struct Shrink {
     #[command(flatten)]

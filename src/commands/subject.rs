@@ -11,7 +11,7 @@ use crate::options::Overrides;
 #[derive(Args)]
 pub(super) struct Subject {
     /// A scenario or a replay
-    #[arg(value_name = "FILE")]
+    #[arg(value_name = "FILE", value_parser = crate::shelf::file_or_name())]
     pub(super) path: PathBuf,
 
     /// The seed to run a scenario with

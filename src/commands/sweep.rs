@@ -23,8 +23,8 @@ use crate::{
 /// Run many seeds of a scenario, or of a grid of its variants, and give each side's win rate
 #[derive(Args)]
 #[command(after_help = "Examples:
-  tickwright sweep scenarios/battle/fury_v_riders.ron --seeds 0..100000
-  tickwright sweep scenarios/battle/fury_v_riders.ron --vary teams.1.units.0.count=8..=18 \\
+  tickwright sweep battle/fury_v_riders --seeds 0..100000
+  tickwright sweep battle/fury_v_riders --vary teams.1.units.0.count=8..=18 \\
       --precision 1% --report riders.html
 
 An interrupted sweep with --out, --totals or --report resumes when the same command is run again.")]

@@ -20,7 +20,7 @@ const VALUES_MAX: u128 = 1_000_000;
 
 /// Find the value of one number that gives a side a target win rate
 #[derive(Args)]
-#[command(after_help = "Example: tickwright tune scenarios/battle/fury_v_riders.ron \\
+#[command(after_help = "Example: tickwright tune battle/fury_v_riders \\
     --vary 'monsters.Double Axe Fury.hp=50..=300' --side Fury --target 50%
 
 The exit status is 1 if no value gives it.")]

@@ -25,10 +25,11 @@ pub(crate) fn is_viewing() -> bool {
 
 /// Watch a replay or a live run: play it both ways, break on a condition, and ask why
 #[derive(Args)]
-#[command(after_help = "Example: tickwright view scenarios/battle/solar.ron --seed 7\n\
+#[command(after_help = "Example: tickwright view battle/solar --seed 7\n\
                         In the viewer, ? lists the keys.")]
 pub(super) struct View {
     /// A replay, or a .ron scenario to run live
+    #[arg(value_parser = crate::shelf::file_or_name())]
     file: PathBuf,
 
     /// A scenario's seed [default: its own, or else a random one, which is printed]

@@ -28,11 +28,11 @@ use crate::{
 /// Play a game yourself, or resume one. It is recorded as you go
 #[derive(Args)]
 #[command(after_help = "Examples:
-  tickwright play scenarios/stratego/classic.ron --side blue --against search
+  tickwright play stratego/classic --side blue --against search
   tickwright play classic-1.replay")]
 pub(crate) struct Play {
     /// A .ron scenario, or the replay of a game to resume
-    #[arg(value_name = "SCENARIO|REPLAY")]
+    #[arg(value_name = "SCENARIO|REPLAY", value_parser = crate::shelf::file_or_name())]
     file: PathBuf,
 
     #[command(flatten)]

@@ -20,10 +20,11 @@ use crate::{
     console::Console,
     failure::{Fallible, Status},
     play::{FrontEnd, Sitting},
+    shelf,
 };
 
-/// The campaign's story, and then its other files, each with its path. build.rs lists them.
-const CAMPAIGN: (&str, &[(&str, &[u8])]) = include!(concat!(env!("OUT_DIR"), "/campaign.rs"));
+/// The campaign's name among the built-in scenarios.
+const CAMPAIGN: &str = "quest/overdue";
 
 pub(crate) const FRONT_END: FrontEnd = FrontEnd::with_saves::<tickwright_quest::Quest>(sit);
 
@@ -69,7 +70,7 @@ impl Quest {
 }
 
 fn campaign(games: &Games) -> Result<Scenario> {
-    games.parse(CAMPAIGN.0, CAMPAIGN.1, &[])
+    games.parse(shelf::scenario(CAMPAIGN), &Vec::from_iter(shelf::files_under("quest")), &[])
 }
 
 fn sit(sitting: Sitting, console: &mut Console) -> Fallible<Status> {

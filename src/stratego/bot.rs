@@ -22,8 +22,8 @@ const LINE_BYTES_MAX: u64 = 1 << 14;
 
 /// Play one game on standard input and output, in the UCC protocol
 #[derive(Args)]
-#[command(after_help = "The UCC referee passes no arguments, so give it a script that runs: \
-exec tickwright stratego bot search")]
+#[command(after_help = "Example: tickwright stratego bot search
+The UCC referee passes no arguments, so give it a script that runs this with `exec`.")]
 pub(super) struct Bot {
     /// A built-in player: random, heuristic or search
     player: String,

@@ -36,10 +36,11 @@ impl Sandbox {
         sandbox
     }
 
-    /// With copies of the repository's scenarios/ and replays/, and the warriors that those name.
+    /// With copies of the repository's scenarios/ and replays/, and the files that those name.
     pub fn with_checkout() -> Self {
         let sandbox = Self::for_program(env!("CARGO_BIN_EXE_tickwright").into());
-        for folder in ["scenarios", "replays", "engine/corewar/warriors"] {
+        for folder in ["scenarios", "replays", "engine/corewar/warriors", "services/bots/examples"]
+        {
             for entry in walkdir::WalkDir::new(repository(folder)).into_iter().map(Result::unwrap) {
                 let name = entry.path().strip_prefix(repository("")).unwrap().to_str().unwrap();
                 if entry.file_type().is_file() {
@@ -89,6 +90,7 @@ impl Sandbox {
         command
             .args(shlex::split(line).unwrap())
             .current_dir(&self.folder)
+            .env("XDG_CACHE_HOME", self.path(".cache"))
             .env_remove("CLICOLOR_FORCE")
             .env_remove("GITHUB_ACTIONS")
             .env_remove("RUST_BACKTRACE");
@@ -123,7 +125,8 @@ impl Sandbox {
         let page = fs::read_to_string(repository(page)).unwrap();
         let blocks =
             page.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0);
-        let steps = Vec::from_iter(blocks.flat_map(|block| block.split("\n$ tickwright ").skip(1)));
+        let prompt = format!("\n$ {} ", self.program.file_stem().unwrap().display());
+        let steps = Vec::from_iter(blocks.flat_map(|block| block.split(&prompt).skip(1)));
         for step in &steps {
             let (line, shown) = step.split_once('\n').unwrap();
             let printed = String::from_utf8(self.command(line).output().unwrap().stdout).unwrap();

@@ -2,7 +2,7 @@
 
 use std::{mem, sync::Arc};
 
-use bevy_ecs::{prelude::*, world::CommandQueue};
+use bevy_ecs::{component::Mutable, prelude::*, query::QueryFilter, world::CommandQueue};
 
 use crate::{
     Cause, Id, Identity, Outcome, SpawnKey, State, Tracking,
@@ -91,6 +91,20 @@ impl Ledger {
                 books.enter(&catalog.schema, id, slot, before.as_ref(), after.as_ref())
             },
         )
+    }
+
+    /// Like [`edit`](Self::edit), for a component that `query` reaches. `None` if the entity is gone,
+    /// or has no such component.
+    #[inline]
+    pub fn edit_in<S: State + Component<Mutability = Mutable>, F: QueryFilter, R>(
+        &mut self,
+        query: &mut Query<&mut S, F>,
+        id: Id,
+        cause: Cause,
+        change: impl FnOnce(&mut S) -> R,
+    ) -> Option<R> {
+        let mut state = query.get_mut(self.entity(id)?).ok()?;
+        Some(self.edit(id, &mut *state, cause, change))
     }
 
     /// Adds an entity when this tick ends. Ids follow the order of these calls, so make them in

@@ -37,8 +37,7 @@
 //!
 //! fn merge(mut diffs: ResMut<Diffs<Crawl>>, mut ledger: ResMut<Ledger>, mut snails: Query<&mut Snail>) {
 //!     diffs.merge(|crawl, cause| {
-//!         let mut snail = snails.get_mut(ledger.entity(crawl.snail).unwrap()).unwrap();
-//!         ledger.edit(crawl.snail, &mut *snail, cause, |snail| snail.to_go -= i64::from(crawl.inches));
+//!         ledger.edit_in(&mut snails, crawl.snail, cause, |snail| snail.to_go -= i64::from(crawl.inches));
 //!     });
 //! }
 //!

@@ -31,10 +31,12 @@ use crate::{
     server,
 };
 
-const BOSS: &str = include_str!("../../../scenarios/bots/boss.lua");
+/// The script of the demo's boss.
+pub const BOSS: &str = include_str!("../examples/boss.lua");
 
 /// Start a bot server and a tiny game, and watch a boss bot fight
 #[derive(Args)]
+#[command(after_help = "Example: tickwright bots demo --fights 3")]
 pub(crate) struct Demo {
     /// Where the bot server listens
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:5555")]

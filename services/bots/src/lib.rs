@@ -28,4 +28,6 @@ mod spec;
 mod stats;
 
 pub use cli::Bots;
+#[doc(hidden)]
+pub use demo::BOSS;
 pub use replay::BoxGame;

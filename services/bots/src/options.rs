@@ -15,6 +15,7 @@ pub(crate) const MEMORY_MIB_MAX: u16 = 256;
 
 /// Run the bot server
 #[derive(Args, Clone)]
+#[command(after_help = "Example: tickwright bots serve --data boxes")]
 pub(crate) struct Serve {
     /// Where to listen. Anything but a loopback address needs a token
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:5555")]

@@ -42,6 +42,7 @@ Not in pMARS:
   --seed N             The seed of the positions, without -f or -F [a random one]
   --json               Print the results as JSON, and no listings
 
+Example: tickwright pmars -b -r 100 mine.red theirs.red
 Exit status: 0 done, 2 bad command line, 3 a warrior does not assemble.
 ";
 

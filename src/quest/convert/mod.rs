@@ -23,6 +23,7 @@ use crate::{
 
 /// Make a quest from a folder of CSV tables (0-colors.csv, maps/...), or from Tiled maps
 #[derive(Args)]
+#[command(after_help = "Example: tickwright quest import tables -o island")]
 pub(super) struct Import {
     /// The folder of tables; or .tmx and .tmj files, or a folder of them
     #[arg(value_name = "DIR|MAP", required = true)]
@@ -39,9 +40,10 @@ pub(super) struct Import {
 
 /// Write a quest's maps, colours and teleports as a folder of CSV tables (0-colors.csv, maps/...)
 #[derive(Args)]
+#[command(after_help = "Example: tickwright quest export quest/sample -o tables")]
 pub(super) struct Export {
     /// The quest's .ron file
-    #[arg(value_name = "SCENARIO")]
+    #[arg(value_name = "SCENARIO", value_parser = crate::shelf::file_or_name())]
     scenario: PathBuf,
 
     /// The folder to write

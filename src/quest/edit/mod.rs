@@ -45,6 +45,7 @@ const SAVE_DELAY: Duration = Duration::from_millis(700);
 
 /// Draw a quest's maps, colours, teleports and places. Changes are saved as you go
 #[derive(Args)]
+#[command(after_help = "Example: tickwright quest edit island.ron")]
 pub(super) struct Edit {
     /// The quest's .ron file; a new quest is made if there is none
     #[arg(value_name = "SCENARIO")]

@@ -53,7 +53,7 @@ impl Folders {
             Origin::Save(file) => {
                 match real(file).parent().and_then(|it| it.parent().zip(it.file_name())) {
                     Some((above, name)) if above == real(&saves) => name.into(),
-                    _ if source.text == CAMPAIGN.0 => CAMPAIGN_FOLDER.into(),
+                    _ if source.text == crate::shelf::scenario(CAMPAIGN) => CAMPAIGN_FOLDER.into(),
                     _ => {
                         let files = source.files.values().map(Vec::as_slice);
                         folder_name(Path::new(&source.name), files.chain([source.text.as_bytes()]))

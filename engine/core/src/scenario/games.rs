@@ -143,6 +143,11 @@ impl Games {
         self
     }
 
+    /// The [name](Game::NAME) of each.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().map(|game| game.name)
+    }
+
     /// Loads a scenario file, and the data files that it refers to.
     pub fn load(&self, path: impl AsRef<Path>, overrides: &[&str]) -> Result<Scenario> {
         let path = path.as_ref();

@@ -19,6 +19,7 @@ use crate::{
 
 /// Give a box's recorded inputs to an edited script, and show the first action that changes
 #[derive(Args)]
+#[command(after_help = "Example: tickwright bots rerun dragon.replay edited.lua")]
 pub(crate) struct Rerun {
     /// What `GET /boxes/{uuid}/replay` gave
     replay: PathBuf,

@@ -20,6 +20,7 @@ use crate::{
 
 /// Read the spells and stat blocks of a site, or of a folder of saved pages
 #[derive(Args)]
+#[command(after_help = "Example: tickwright compendium crawl saved-pages --data pathfinder")]
 pub(super) struct Crawl {
     /// An http or https address to start from, or a folder, or one HTML file
     #[arg(value_name = "URL|DIR")]
@@ -127,6 +128,9 @@ impl Crawl {
 
 /// Read files in the formats of spells.json and monsters.json
 #[derive(Args)]
+#[command(
+    after_help = "Example: tickwright compendium import spells.json monsters.json --data pathfinder"
+)]
 pub(super) struct Import {
     /// Lists of spells, of monsters, or of both
     #[arg(required = true, value_name = "FILE")]

@@ -14,6 +14,7 @@ use crate::{
 
 /// Show a monster's stat block, as it was read
 #[derive(Args)]
+#[command(after_help = "Example: tickwright compendium monster peat troll")]
 pub(super) struct Show {
     /// In any letter case and word order
     #[arg(required = true)]
