@@ -9,7 +9,7 @@ from gymnasium.utils import EzPickle
 from pettingzoo import AECEnv
 
 from .. import _native
-from .._errors import IllegalInput
+from .._errors import BadInput, IllegalInput
 from .._scenario import ScenarioLike, load
 from .._values import Overrides, whole
 from ._episodes import Episodes, Observation
