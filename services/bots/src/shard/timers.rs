@@ -26,11 +26,13 @@ pub(super) struct Timer {
     probation: Micros,
     /// Where its last slow call ended on the slow lane's clock.
     served: Micros,
+    /// Where another such call would end, which is the lane's order: a short one goes first.
+    rank: Micros,
 }
 
 impl Timer {
     pub(super) fn new(due: Micros, stop: Micros) -> Self {
-        Self { due, stop, probation: 0, served: 0 }
+        Self { due, stop, probation: 0, served: 0, rank: 0 }
     }
 
     pub(super) fn is_slow(&self) -> bool {
@@ -54,9 +56,9 @@ pub(super) enum Turn {
 
 #[derive(Default)]
 pub(super) struct Timers {
-    /// The quick and the slow, by when they wake. Each has its `served`.
+    /// The quick and the slow, by when they wake. Each has its `rank`.
     lanes: [BTreeSet<(Micros, Entity, Micros)>; 2],
-    /// The slow that are due, by `served` and then by when they woke.
+    /// The slow that are due, by `rank` and then by when they woke.
     ready: BTreeSet<(Micros, Micros, Entity)>,
     /// The slow lane's clock: the highest `served` that has had a turn.
     served: Micros,
@@ -67,19 +69,21 @@ pub(super) struct Timers {
 
 impl Timers {
     pub(super) fn set(&mut self, entity: Entity, timer: Timer) {
-        self.lanes[timer.lane()].insert((timer.wake(), entity, timer.served));
+        self.lanes[timer.lane()].insert((timer.wake(), entity, timer.rank));
     }
 
     pub(super) fn cancel(&mut self, entity: Entity, timer: Timer) {
-        self.lanes[timer.lane()].remove(&(timer.wake(), entity, timer.served));
-        self.ready.remove(&(timer.served, timer.wake(), entity));
+        self.lanes[timer.lane()].remove(&(timer.wake(), entity, timer.rank));
+        self.ready.remove(&(timer.rank, timer.wake(), entity));
     }
 
     /// Notes the processor time of a call, in a timer that is not set.
-    pub(super) fn charge(&self, timer: &mut Timer, cost: Micros) {
+    pub(super) fn charge(&mut self, timer: &mut Timer, cost: Micros) {
         if cost > SLOW_CALL {
             timer.probation = (timer.probation + cost / ATONEMENT).min(PROBATION_MAX);
-            timer.served = timer.served.max(self.served) + cost;
+            self.served = self.served.max(timer.served);
+            timer.served = self.served + cost;
+            timer.rank = timer.served + cost;
         } else {
             timer.probation = (timer.probation - 1).max(0);
         }
@@ -122,15 +126,13 @@ impl Timers {
             return None;
         }
         while self.first(1) <= now {
-            let (wake, entity, served) = self.lanes[1].pop_first()?;
-            self.ready.insert((served, wake, entity));
+            let (wake, entity, rank) = self.lanes[1].pop_first()?;
+            self.ready.insert((rank, wake, entity));
         }
         if self.first_forced() <= self.first_ready() {
             return self.forced.pop_front().map(|(_, turn)| turn);
         }
-        let (served, _, entity) = self.ready.pop_first()?;
-        self.served = self.served.max(served);
-        Some(Turn::Timer(entity))
+        self.ready.pop_first().map(|(.., entity)| Turn::Timer(entity))
     }
 
     /// Closes the slow lane for twice the processor time that its last turn took.
