@@ -11,7 +11,9 @@ use crate::shelf;
 /// `"STEM` stands for that folder.
 type Starter = (String, Vec<(String, &'static [u8])>);
 
-const STARTERS: &[(&str, fn() -> Starter)] = &[
+type Writer = fn() -> Starter;
+
+const STARTERS: &[(&str, Writer)] = &[
     ("Battle", || (include_str!("starters/battle.ron").into(), Vec::new())),
     ("CoreWar", corewar),
     ("Stratego", || (include_str!("starters/stratego.ron").into(), Vec::new())),
@@ -41,7 +43,7 @@ fn quest() -> Starter {
 }
 
 /// In any letter case, so that `core-war` is `CoreWar`.
-fn find(game: &str) -> Option<&'static (&'static str, fn() -> Starter)> {
+fn find(game: &str) -> Option<&'static (&'static str, Writer)> {
     let letters = game.replace(['-', '_', ' '], "");
     STARTERS.iter().find(|(name, _)| name.eq_ignore_ascii_case(&letters))
 }

@@ -76,7 +76,7 @@ impl BattleEpisodes {
         let seats = Vec::from_iter((0..).map(Seat).zip(&is_played).filter(|s| *s.1).map(|s| s.0));
         let seating =
             seats.iter().map(|Seat(team)| format!("teams.{team}.player={}", Battle::AGENT));
-        let Scenario { loaded, home } = scenario.changed(seating.collect())?;
+        let Scenario { loaded, home, .. } = scenario.changed(seating.collect())?;
         let mut running = Unshared::start(&loaded, 0)?;
         let field = Field::new(
             loaded.game().expect("it is a battle"),

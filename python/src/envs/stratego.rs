@@ -60,7 +60,7 @@ impl StrategoEpisodes {
         let renamed = Colour::ALL.into_iter().filter(|&colour| {
             is_agent[colour.index()] && game.player(colour) == Some(game.name(colour))
         });
-        let Scenario { loaded, home } =
+        let Scenario { loaded, home, .. } =
             scenario.changed(renamed.map(|colour| format!("{colour}.name=\"agent\"")).collect())?;
         let table = Table { is_agent, setups, drafts: [Setup::EMPTY; 2], inputs: Vec::new() };
         Ok(Self { running: Unshared::start(&loaded, 0)?, home, table })
