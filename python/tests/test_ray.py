@@ -63,7 +63,8 @@ def test_the_command_starts_a_ray_that_calls_nobody_and_leaves_nothing(tmp_path:
     home.mkdir()
     homes = set(Path("/tmp").glob("tw-*"))
     ours = ray_command(*flags, "--out=ours.csv", "--address=local", "--cpus=1", HOME=str(home))
-    assert (ours.returncode, ours.stdout) == (0, command(*flags, "--out=theirs.csv").stdout)
+    assert ours.returncode == 0, ours.stderr
+    assert ours.stdout == command(*flags, "--out=theirs.csv").stdout
     assert Path("ours.csv").read_bytes() == Path("theirs.csv").read_bytes()
     assert "600 runs" in ours.stderr and set(Path("/tmp").glob("tw-*")) <= homes
     assert (packets_without_a_route(), listeners(), os.listdir(home)) == (before, [], [])
