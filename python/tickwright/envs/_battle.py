@@ -13,6 +13,7 @@ from .. import _native
 from .._scenario import ScenarioLike, load
 from .._values import Overrides
 from ._episodes import Episodes, Observation
+from ._sights import Sight
 
 Infos = dict[str, dict[str, Any]]
 Flags = dict[str, bool]
@@ -71,6 +72,8 @@ class BattleEnv(Episodes, ParallelEnv[str, Observation, Any]):
         self._set_up(box, self._actions, render_mode)
         self.state_space = spaces.Box(-_FARTHEST, _FARTHEST, (units, 5), numpy.float32)
         self._all_false: Flags = {}
+        self._last_sight: Sight | None = None
+        self._older_sight: Sight | None = None
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -119,9 +122,11 @@ class BattleEnv(Episodes, ParallelEnv[str, Observation, Any]):
         return "\n".join([f"Tick {run.ticks}", *lines])
 
     def _observations(self, features: bytearray, masks: bytearray) -> dict[str, Observation]:
-        seen = numpy.frombuffer(features, numpy.float32).reshape(-1, self._features)
-        allowed = numpy.frombuffer(masks, numpy.int8).reshape(-1, self._actions)
-        return {
-            agent: {"observation": observation, "action_mask": mask}
-            for agent, observation, mask in zip(self._all_false, seen, allowed, strict=False)
-        }
+        agents = self._all_false
+        # The caller mostly still holds the last step's, but not those of the step before.
+        sight, self._older_sight = self._older_sight, self._last_sight
+        if sight is None or len(sight.rows) < len(agents) or not sight.is_free():
+            sight = Sight(len(agents), self._features, self._actions)
+        self._last_sight = sight
+        sight.fill(features, masks)
+        return dict(zip(agents, map(dict.copy, sight.rows), strict=False))
