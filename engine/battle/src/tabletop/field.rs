@@ -17,6 +17,8 @@ pub(super) const INITIATIVE: Skill = Skill::new("initiative");
 const TIEBREAK_SIDES: u32 = 1000;
 /// Trees are sorted anew this often. In between they only get slower.
 const TICKS_PER_ARRANGEMENT: u64 = 8;
+/// A battle of this many has more to lose by that than by sorting at every tick.
+const ARMY_MIN: usize = 1000;
 /// A poke may set any hp. Within this, sums of hp and damage cannot overflow.
 const HP_LIMIT: i64 = 1 << 48;
 
@@ -35,7 +37,7 @@ pub(super) struct Unit {
     pub(super) is_suppressed: bool,
     is_curable: bool,
     /// Where its team's [`Index`] has it.
-    pub(super) leaf: u32,
+    pub(super) place: u32,
 
     // The rest lasts for one round.
     pub(super) is_flat_footed: bool,
@@ -60,7 +62,7 @@ impl Unit {
         is_charging: false,
         is_suppressed: false,
         is_curable: false,
-        leaf: 0,
+        place: 0,
         is_flat_footed: false,
         has_reacted: false,
         room: 0,
@@ -173,7 +175,9 @@ pub(super) fn survey(
 ) {
     let Field { rules, ground: Ground { units, teams, standing, .. }, .. } = field.into_inner();
     let (identities, fighters) = only_table(fighters.contiguous_iter_inner()).unwrap_or_default();
-    let rearranges = tick.is_fresh() || tick.number().is_multiple_of(TICKS_PER_ARRANGEMENT);
+    let rearranges = tick.is_fresh()
+        || fighters.len() >= ARMY_MIN
+        || tick.number().is_multiple_of(TICKS_PER_ARRANGEMENT);
     if tick.is_fresh() {
         units.iter_mut().for_each(|unit| unit.condition = Condition::Dead);
     }
@@ -201,7 +205,6 @@ pub(super) fn survey(
             is_charging: fighter.charging,
             is_suppressed: fighter.suppressed,
             is_curable: !profile.immune.meets(Words::HEALING),
-            leaf: unit.leaf,
             is_flat_footed: score.round == 0,
             room: profile.room,
             ..Unit::GONE
@@ -216,9 +219,7 @@ pub(super) fn survey(
         if rearranges {
             team.arrange(units);
         }
-        if team.has_tree() {
-            team.refit(units);
-        }
+        team.refit(units);
     }
 }
 
@@ -268,8 +269,8 @@ impl Ground {
     /// Fills `caught` with the living within `feet` of a point, in no certain order.
     pub(super) fn catch(&mut self, from: Point, feet: i64) {
         self.caught.clear();
-        for index in &mut self.teams {
-            index.gather(from, feet, &self.units, &mut self.caught);
+        for index in &self.teams {
+            index.gather(from, feet, &mut self.caught);
         }
     }
 
@@ -277,7 +278,7 @@ impl Ground {
     pub(super) fn put(&mut self, id: usize, at: Point) {
         let unit = &mut self.units[id];
         unit.at = at;
-        self.teams[unit.team as usize].touch(unit);
+        self.teams[unit.team as usize].follow(unit);
     }
 
     /// Counts an attack on a creature. A `striker` takes up room around it, once in its turn.

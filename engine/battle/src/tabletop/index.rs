@@ -7,8 +7,9 @@ use tickwright_core::Dice;
 
 use super::{
     field::Unit,
-    geometry::{distance_squared, dot},
+    geometry::{EVERYWHERE, distance_squared, dot},
     profile::{Blast, Profile, species_bit},
+    spots::{Nearest, Spot},
     state::Condition,
 };
 use crate::reach::Point;
@@ -48,7 +49,7 @@ pub(super) type Key = u128;
 
 #[inline(always)]
 fn key(score: u32, distance_squared: i64, id: u32) -> Key {
-    Key::from(score) << 64 | Key::from((distance_squared as u64) << ID_BITS | u64::from(id))
+    Key::from(score) << 64 | Key::from(Nearest::key(distance_squared, id))
 }
 
 #[inline(always)]
@@ -183,6 +184,8 @@ impl Node {
 pub(super) struct Index {
     /// Ids; in a tree, leaf after leaf.
     pub(super) members: Vec<u32>,
+    /// As `members`. They are never stale.
+    spots: Vec<Spot>,
     /// The root is 1, the children of `n` are `2n` and `2n + 1`, and the second half are the leaves.
     nodes: Vec<Node>,
     /// The leaves whose members have changed. They are mended when somebody next searches.
@@ -197,7 +200,7 @@ impl Index {
     }
 
     /// Sorts new `members` into leaves. [`refit`](Self::refit) must follow.
-    pub(super) fn arrange(&mut self, units: &mut [Unit]) {
+    pub(super) fn arrange(&mut self, units: &[Unit]) {
         self.nodes.clear();
         self.stale.clear();
         if self.members.len() <= SCANNED_MAX {
@@ -206,13 +209,19 @@ impl Index {
         let leaves = self.members.len().div_ceil(LEAF_SIZE).next_power_of_two();
         self.nodes.resize(2 * leaves, Node::EMPTY);
         split(&mut self.members, leaves * LEAF_SIZE, units);
-        for (&id, position) in self.members.iter().zip(0..) {
-            units[id as usize].leaf = position / LEAF_SIZE as u32;
-        }
     }
 
     /// Works out every node anew.
-    pub(super) fn refit(&mut self, units: &[Unit]) {
+    #[inline]
+    pub(super) fn refit(&mut self, units: &mut [Unit]) {
+        self.spots.clear();
+        self.spots.extend(self.members.iter().enumerate().map(|(place, &id)| {
+            units[id as usize].place = place as u32;
+            Spot::of(&units[id as usize])
+        }));
+        if !self.has_tree() {
+            return;
+        }
         let leaves = self.nodes.len() / 2;
         self.stale.clear();
         self.is_stale.clear();
@@ -226,20 +235,31 @@ impl Index {
     /// Notes that a member has changed.
     #[inline]
     pub(super) fn touch(&mut self, unit: &Unit) {
-        if self.has_tree() && !std::mem::replace(&mut self.is_stale[unit.leaf as usize], true) {
-            self.stale.push(unit.leaf);
+        let leaf = unit.place as usize / LEAF_SIZE;
+        self.spots[unit.place as usize] = Spot::of(unit);
+        if self.has_tree() && !std::mem::replace(&mut self.is_stale[leaf], true) {
+            self.stale.push(leaf as u32);
+        }
+    }
+
+    /// Notes that a member has moved. Its boxes only grow, which is far less work than to mend them.
+    #[inline]
+    pub(super) fn follow(&mut self, unit: &Unit) {
+        self.spots[unit.place as usize] = Spot::of(unit);
+        let mut position = self.nodes.len() / 2 + unit.place as usize / LEAF_SIZE;
+        while position > 0
+            && let Some(node) = self.nodes.get_mut(position)
+            && node.gaps(unit.at) != [0; 3]
+        {
+            node.low = [0, 1, 2].map(|axis| node.low[axis].min(unit.at[axis]));
+            node.high = [0, 1, 2].map(|axis| node.high[axis].max(unit.at[axis]));
+            position /= 2;
         }
     }
 
     #[inline]
-    fn leaf(&self, leaf: usize) -> &[u32] {
-        let rest = self.members.get(leaf * LEAF_SIZE..).unwrap_or_default();
-        &rest[..rest.len().min(LEAF_SIZE)]
-    }
-
-    #[inline]
     fn measure(&self, leaf: usize, units: &[Unit]) -> Node {
-        self.leaf(leaf)
+        in_leaf(&self.members, leaf)
             .iter()
             .fold(Node::EMPTY, |node, &id| node.join(Node::of(&units[id as usize])))
     }
@@ -259,6 +279,47 @@ impl Index {
     /// The lesser of `best` and the key of the first member that the search finds.
     #[inline(always)]
     pub(super) fn search(&mut self, search: &Search, units: &[Unit], best: Key) -> Key {
+        if search.order == Order::Nearest && search.hurt_by.is_none() {
+            let Search { from, rise, needs_room, feet, .. } = *search;
+            let nearest = Nearest { from, rise, needs_room };
+            let too_far = Nearest::key(feet.abs().min(EVERYWHERE).pow(2) + 1, 0);
+            let found = match self.has_tree() {
+                true => self.nearest_in_tree(nearest, units, too_far),
+                false => nearest.scan(&self.spots, too_far),
+            };
+            return if found < too_far { best.min(found.into()) } else { best };
+        }
+        self.search_by_rank(search, units, best)
+    }
+
+    fn nearest_in_tree(&mut self, search: Nearest, units: &[Unit], mut best: u64) -> u64 {
+        self.mend(units);
+        let (nodes, leaves) = (&self.nodes[..], self.nodes.len() / 2);
+        let bound = |position: usize| {
+            let (node, gaps) = (&nodes[position], nodes[position].gaps(search.from));
+            let is_out = (node.first_id == u32::MAX)
+                | (search.needs_room & !node.has_room)
+                | (gaps[2] > search.rise);
+            Nearest::key(dot(gaps, gaps), node.first_id) | u64::from(is_out).wrapping_neg()
+        };
+        let (mut later, mut depth) = ([(0, 0); ID_BITS as usize], 0);
+        let (mut least, mut position) = (bound(1), 1);
+        loop {
+            while least < best && position < leaves {
+                let (left, right) = (bound(2 * position), bound(2 * position + 1));
+                position = 2 * position + usize::from(right < left);
+                (least, later[depth]) = (left.min(right), (left.max(right), position ^ 1));
+                depth += 1;
+            }
+            if least < best {
+                best = search.scan(in_leaf(&self.spots, position - leaves), best);
+            }
+            let Some(above) = depth.checked_sub(1) else { return best };
+            ((least, position), depth) = (later[above], above);
+        }
+    }
+
+    fn search_by_rank(&mut self, search: &Search, units: &[Unit], best: Key) -> Key {
         if !self.has_tree() {
             return scan(&self.members, search, units, best);
         }
@@ -272,7 +333,7 @@ impl Index {
 
     fn descend(&self, node: usize, search: &Search, units: &[Unit], mut best: Key) -> Key {
         if let Some(leaf) = node.checked_sub(self.nodes.len() / 2) {
-            return scan(self.leaf(leaf), search, units, best);
+            return scan(in_leaf(&self.members, leaf), search, units, best);
         }
         let child = |node: usize| (search.bound(&self.nodes[node]), node);
         let (left, right) = (child(2 * node), child(2 * node + 1));
@@ -285,33 +346,36 @@ impl Index {
     }
 
     /// Adds the living members within `feet` of a point to `found`, in no certain order.
-    pub(super) fn gather(&mut self, from: Point, feet: i64, units: &[Unit], found: &mut Vec<u32>) {
-        self.mend(units);
-        self.gather_under(1, from, feet * feet, units, found);
+    pub(super) fn gather(&self, from: Point, feet: i64, found: &mut Vec<u32>) {
+        // A stale box is only too large.
+        self.gather_under(1, from, feet * feet, found);
     }
 
-    fn gather_under(
-        &self,
-        node: usize,
-        from: Point,
-        limit: i64,
-        units: &[Unit],
-        found: &mut Vec<u32>,
-    ) {
-        let members = match self.nodes.get(node).map(|node| node.gaps(from)) {
-            None => &self.members,
+    fn gather_under(&self, node: usize, from: Point, limit: i64, found: &mut Vec<u32>) {
+        let leaves = self.nodes.len() / 2;
+        let spots = match self.nodes.get(node).map(|node| node.gaps(from)) {
+            None => &self.spots,
             Some(gaps) if dot(gaps, gaps) > limit => return,
-            Some(_) if node >= self.nodes.len() / 2 => self.leaf(node - self.nodes.len() / 2),
+            Some(_) if node >= leaves => in_leaf(&self.spots, node - leaves),
             Some(_) => {
-                self.gather_under(2 * node, from, limit, units, found);
-                return self.gather_under(2 * node + 1, from, limit, units, found);
+                self.gather_under(2 * node, from, limit, found);
+                return self.gather_under(2 * node + 1, from, limit, found);
             }
         };
-        found.extend(members.iter().filter(|&&id| {
-            let unit = &units[id as usize];
-            unit.condition != Condition::Dead && distance_squared(from, unit.at) <= limit
-        }));
+        let mut count = found.len();
+        found.resize(count + spots.len(), 0);
+        for spot in spots {
+            found[count] = spot.id();
+            count += usize::from(spot.lives_within(from, limit));
+        }
+        found.truncate(count);
     }
+}
+
+#[inline(always)]
+fn in_leaf<T>(all: &[T], leaf: usize) -> &[T] {
+    let rest = all.get(leaf * LEAF_SIZE..).unwrap_or_default();
+    &rest[..rest.len().min(LEAF_SIZE)]
 }
 
 #[inline(always)]

@@ -14,6 +14,7 @@ mod index;
 pub(crate) mod log;
 mod powers;
 mod profile;
+mod spots;
 mod state;
 mod turn;
 
