@@ -23,6 +23,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
         .add("BUILD", concat!(env!("CARGO_PKG_VERSION"), "+", env!("TICKWRIGHT_SOURCE_DIGEST")))?;
     module.add_class::<envs::BattleEpisodes>()?;
     module.add_class::<envs::StrategoEpisodes>()?;
+    module.add_function(wrap_pyfunction!(envs::references, module)?)?;
     module.add_class::<hill::Hill>()?;
     module.add_function(wrap_pyfunction!(hill::play_hill, module)?)?;
     module.add_class::<scenario::Scenario>()?;

@@ -5,10 +5,11 @@ use tickwright_core::prelude::*;
 
 use crate::{
     monster::{Monster, only_table},
+    orders::{Orders, each_order},
     plan::Plan,
     reach::{Rank, distance_squared},
     roster::{Roster, Unit},
-    sites::{Links, MELEE_RADIUS_SQUARED, RANGED_RADIUS_SQUARED, Site, Sites},
+    sites::{Arms, Links, MELEE_RADIUS_SQUARED, RANGED_RADIUS_SQUARED, Site, Sites},
 };
 
 /// A skirmish of no more units than this would be one leaf of the index.
@@ -18,13 +19,38 @@ const SKIRMISH_UNITS: usize = 32;
 pub(crate) struct Edges {
     /// In roster order.
     pub(crate) links: Vec<Links>,
+    /// By row; empty in a battle without players.
+    is_ordered: Vec<bool>,
     sites: Sites,
 }
 
-pub(crate) fn build(tick: Res<Tick>, monsters: Query<(&Identity, &Monster)>, plan: ResMut<Plan>) {
+type Monsters<'w, 's> = Query<'w, 's, (&'static Identity, &'static Monster)>;
+
+pub(crate) fn build(tick: Res<Tick>, monsters: Monsters, plan: ResMut<Plan>) {
+    link(&tick, monsters, plan, None);
+}
+
+/// In place of [`build`], in a battle with players.
+pub(crate) fn build_under_orders(
+    tick: Res<Tick>,
+    monsters: Monsters,
+    plan: ResMut<Plan>,
+    orders: Res<Inputs<Orders>>,
+) {
+    link(&tick, monsters, plan, Some(&orders));
+}
+
+#[inline(always)]
+fn link(tick: &Tick, monsters: Monsters, plan: ResMut<Plan>, orders: Option<&Inputs<Orders>>) {
     let Plan { roster, edges, task_size, .. } = plan.into_inner();
     let (identities, monsters) = only_table(monsters.contiguous_iter_inner()).unwrap_or_default();
     roster.refresh(identities, monsters, tick.is_fresh());
+    if let Some(orders) = orders {
+        edges.is_ordered.clear();
+        edges.is_ordered.resize(monsters.len(), false);
+        each_order(orders)
+            .for_each(|(id, _)| edges.is_ordered[roster.unit(id).row as usize] = true);
+    }
     *task_size = tick.task_size(monsters.len());
     if monsters.len() <= SKIRMISH_UNITS {
         edges.link_skirmish(&roster.units);
@@ -34,6 +60,12 @@ pub(crate) fn build(tick: Res<Tick>, monsters: Query<(&Identity, &Monster)>, pla
 }
 
 impl Edges {
+    /// Whether a player has told the unit what to do. It then chooses nobody, and needs no links.
+    #[inline]
+    pub(crate) fn is_ordered(&self, row: u32) -> bool {
+        self.is_ordered.get(row as usize) == Some(&true)
+    }
+
     #[inline]
     fn link_skirmish(&mut self, units: &[Unit]) {
         self.links.resize(units.len(), Links::NONE);
@@ -57,11 +89,15 @@ impl Edges {
 
     #[inline(never)]
     fn link_armies(&mut self, roster: &Roster, task_size: usize) {
+        let (is_ordered, unarmed) = (&self.is_ordered, Arms::of(false, false));
         let alone = |unit: &Unit| Site {
             at: unit.at,
             team: unit.team,
             weakest: unit.rank,
-            arms: roster.species(unit).arms,
+            arms: match is_ordered.get(unit.row as usize) {
+                Some(true) => unarmed,
+                _ => roster.species(unit).arms,
+            },
         };
         self.links.clear();
         self.links.extend(self.sites.link(

@@ -111,7 +111,6 @@ impl Game for Battle {
                 task_size: None,
             })
             .diffs::<merge::Effect>()
-            .stage(Stage::BuildEdges, edges::build)
             .stage(Stage::DecideIntents, intents::decide)
             .stage(Stage::ExecuteSkills, skills::execute)
             .stage(Stage::MergeDiffs, merge::merge)
@@ -121,6 +120,8 @@ impl Game for Battle {
         }
         if self.has_players() {
             orders::install(rules);
+        } else {
+            rules.stage(Stage::BuildEdges, edges::build);
         }
     }
 

@@ -29,7 +29,8 @@ pub(crate) fn edges(world: &World) -> Vec<Link> {
     let [melee, ranged] = [MELEE_RADIUS_SQUARED, RANGED_RADIUS_SQUARED]
         .map(|radius_squared| format!("enemy nearer than {} ft", radius_squared.isqrt()));
     let mut found = Vec::new();
-    for (unit, links) in roster.units.iter().zip(&edges.links) {
+    let linked = roster.units.iter().zip(&edges.links);
+    for (unit, links) in linked.filter(|(unit, _)| !edges.is_ordered(unit.row)) {
         let species = roster.species(unit);
         // An army's index leaves out what cannot be chosen, so a skirmish must not show it either.
         let strikes = species.melee.is_some() && links.melee != Rank::NOBODY;

@@ -7,13 +7,24 @@ mod planes;
 mod stratego;
 
 pub(crate) use battle::BattleEpisodes;
-use pyo3::{prelude::*, types::PyByteArray};
+use pyo3::{
+    prelude::*,
+    types::{PyByteArray, PyTuple},
+};
 pub(crate) use stratego::StrategoEpisodes;
 use tickwright::{Game, Problem, Result, Scenario, text};
 
 /// Memory for numpy to look at. Each step gets its own, since learners keep what they are given.
 fn buffer<'py, T: bytemuck::Pod>(py: Python<'py>, values: &[T]) -> Bound<'py, PyByteArray> {
     PyByteArray::new(py, bytemuck::cast_slice(values))
+}
+
+/// How many references there are to all of these together.
+#[pyfunction]
+pub(crate) fn references(objects: &Bound<PyTuple>) -> isize {
+    #[expect(unsafe_code, reason = "PyO3 has no safe way to ask")]
+    // SAFETY: the tuple keeps each alive.
+    objects.iter_borrowed().map(|object| unsafe { pyo3::ffi::Py_REFCNT(object.as_ptr()) }).sum()
 }
 
 /// For each side of a scenario of `G`, whether agents play it. With no `chosen`, they play all.

@@ -1,7 +1,7 @@
 """A battle in which every unit is an agent."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, SupportsIndex
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, SupportsIndex, TypeVar
 
 import numpy
 from gymnasium import spaces
@@ -17,6 +17,7 @@ from ._sights import Sight
 
 Infos = dict[str, dict[str, Any]]
 Flags = dict[str, bool]
+T = TypeVar("T")
 
 # Two coordinates of 32 bits are at most this many hundreds of feet apart.
 _FARTHEST = 2**33 / 100
@@ -88,12 +89,11 @@ class BattleEnv(Episodes, ParallelEnv[str, Observation, Any]):
     ) -> tuple[dict[str, Observation], dict[str, float], Flags, Flags, Infos]:
         given = actions if isinstance(actions, dict) else dict(actions)
         sight, earned, ended, is_truncated = self._native.step(given)
-        # Copying a dict is several times faster than building one.
         acted = self._all_false
         terminations, truncations = acted.copy(), acted.copy()
         observations = self._observations(*sight)
-        rewards = dict(zip(acted, earned, strict=True))
-        infos: Infos = {agent: {} for agent in acted}
+        rewards = self._by_agent(earned)
+        infos: Infos = self._by_agent([{} for _ in earned])
         if ended or is_truncated:
             for agent in ended:
                 terminations[agent] = True
@@ -129,4 +129,10 @@ class BattleEnv(Episodes, ParallelEnv[str, Observation, Any]):
             sight = Sight(len(agents), self._features, self._actions)
         self._last_sight = sight
         sight.fill(features, masks)
-        return dict(zip(agents, map(dict.copy, sight.rows), strict=False))
+        return self._by_agent(map(dict.copy, sight.rows))
+
+    def _by_agent(self, values: Iterable[T]) -> dict[str, T]:
+        # Copying a dict is several times faster than building one.
+        filled: dict[str, Any] = self._all_false.copy()
+        filled.update(zip(self._all_false, values, strict=False))
+        return filled

@@ -1,9 +1,8 @@
 """The arrays of a step's observations, which are used again once nobody holds them."""
 
-from sys import getrefcount
-
 import numpy
 
+from .._native import references
 from ._episodes import Observation
 
 
@@ -20,18 +19,15 @@ class Sight:
         ]
         self._memory = [seen.data.cast("B"), allowed.data.cast("B")]
         # A slice of a row refers to the whole array, and not to the row.
-        self._arrays = [seen, allowed, *views, *masks]
+        self._arrays = (seen, allowed, *views, *masks)
         del seen, allowed, views, masks
-        self._own_references = self._references()
+        self._own_references = references(self._arrays)
 
     def is_free(self) -> bool:
         """Whether nobody else could see it change."""
-        return self._references() == self._own_references
+        return references(self._arrays) == self._own_references
 
     def fill(self, *contents: bytearray) -> None:
         """Takes the features and the masks of its first rows."""
         for memory, content in zip(self._memory, contents, strict=True):
             memory[: len(content)] = content
-
-    def _references(self) -> int:
-        return sum(map(getrefcount, self._arrays))

@@ -158,8 +158,7 @@ impl Serve {
             script_bytes: Arc::default(),
         });
         start_shards(&shared, contents.unwrap_or_default()).await?;
-        let routes = http::routes(shared.clone());
-        tokio::spawn(http::serve(listener, routes, shared.options.idle_timeout));
+        tokio::spawn(http::serve(listener, shared.clone()));
         Ok((shared, address))
     }
 

@@ -68,6 +68,7 @@ impl Player {
 
 pub(crate) fn install(rules: &mut Rules) {
     rules
+        .stage(Stage::BuildEdges, crate::edges::build_under_orders)
         .stage(Stage::DecideIntents, decide.after(intents::decide).after(heal::decide))
         .stage(Stage::ExecuteSkills, execute.after(skills::execute).after(heal::execute));
 }
@@ -119,16 +120,14 @@ pub(crate) fn check(
     Ok(())
 }
 
-fn each_order(inputs: &Inputs<Orders>) -> impl Iterator<Item = (Id, Order)> {
+pub(crate) fn each_order(inputs: &Inputs<Orders>) -> impl Iterator<Item = (Id, Order)> {
     inputs.iter().flat_map(|(_, orders)| orders.given().unwrap_or_default()).copied()
 }
 
 fn decide(inputs: Res<Inputs<Orders>>, plan: ResMut<Plan>, healers: Option<ResMut<heal::Healers>>) {
-    let Plan { roster, intents, .. } = plan.into_inner();
-    let mut is_ordered = vec![false; intents.len()];
+    let Plan { roster, edges, intents, .. } = plan.into_inner();
     for (id, order) in each_order(&inputs) {
         let unit = roster.unit(id);
-        is_ordered[unit.row as usize] = true;
         intents[unit.row as usize] = match order {
             Order::Attack(target) => {
                 let target = roster.unit(target);
@@ -139,7 +138,7 @@ fn decide(inputs: Res<Inputs<Orders>>, plan: ResMut<Plan>, healers: Option<ResMu
         };
     }
     if let Some(mut healers) = healers {
-        healers.call_off(|row| is_ordered[row as usize]);
+        healers.call_off(|row| edges.is_ordered(row));
     }
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct Heal {
 pub(crate) fn install(rules: &mut Rules) {
     rules
         .scratch(Healers::default())
-        .stage(Stage::BuildEdges, link.after(edges::build))
+        .stage(Stage::BuildEdges, link.after(edges::build).after(edges::build_under_orders))
         .stage(Stage::DecideIntents, decide.after(intents::decide))
         .stage(Stage::ExecuteSkills, execute.after(super::execute));
 }

@@ -22,6 +22,24 @@ pub(super) fn suits(units: &[Standing]) -> bool {
 
 /// For each of the rows of one `team`, fills in `count` enemies and `count` allies.
 pub(super) fn find(units: &[Standing], team: Range<usize>, count: usize, found: &mut [Near]) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[expect(unsafe_code, reason = "a wheel must also run on processors without AVX2")]
+        // SAFETY: this one has it.
+        return unsafe { find_with_avx2(units, team, count, found) };
+    }
+    find_in_lanes(units, team, count, found);
+}
+
+/// The same sums in wider lanes, so the same answers.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn find_with_avx2(units: &[Standing], team: Range<usize>, count: usize, found: &mut [Near]) {
+    find_in_lanes(units, team, count, found);
+}
+
+#[inline(always)]
+fn find_in_lanes(units: &[Standing], team: Range<usize>, count: usize, found: &mut [Near]) {
     let points = Vec::from_iter(units.iter().map(|unit| unit.at.map(|feet| feet as f32)));
     // One ally more, since a seeker finds itself.
     let mut best = vec![[0.0; LANES]; 2 * count + 1];
@@ -42,7 +60,7 @@ pub(super) fn find(units: &[Standing], team: Range<usize>, count: usize, found: 
     }
 }
 
-#[inline]
+#[inline(always)]
 fn offer([xs, ys, zs]: &[Lanes; 3], &[x, y, z]: &[f32; 3], row: u32, best: &mut [Lanes]) {
     let mut carried = [0.0; LANES];
     for lane in 0..LANES {
@@ -65,5 +83,5 @@ fn decode(key: f32) -> Near {
         return Near::NOBODY;
     }
     let distance_squared = f32::from_bits(key.to_bits() & !ROW_MASK) - 1.0;
-    Near::new(distance_squared as u64, key.to_bits() & ROW_MASK)
+    Near::new(distance_squared as i64 as u64, key.to_bits() & ROW_MASK)
 }

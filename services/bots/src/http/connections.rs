@@ -3,13 +3,19 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::Router;
-use hyper::server::conn::http1;
+use axum::response::IntoResponse;
+use hyper::{
+    server::conn::http1,
+    service::{Service, service_fn},
+};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
 use tokio::{net::TcpListener, sync::Semaphore};
+
+use super::guard;
+use crate::server::Shared;
 
 /// Later ones wait in the listener's queue.
 const CONNECTIONS_MAX: usize = 10_000;
@@ -17,8 +23,9 @@ const HEAD_BYTES_MAX: usize = 64 << 10;
 /// After a failure to accept, such as having no file left.
 const PAUSE: Duration = Duration::from_millis(50);
 
-/// Serves until the runtime ends. A connection has `patience` to send each request's head.
-pub(crate) async fn serve(listener: TcpListener, routes: Router, patience: Duration) {
+/// Serves until the runtime ends. A connection has the idle timeout to send each request's head.
+pub(crate) async fn serve(listener: TcpListener, shared: Arc<Shared>) {
+    let (routes, patience) = (super::routes(shared.clone()), shared.options.idle_timeout);
     let places = Arc::new(Semaphore::new(CONNECTIONS_MAX));
     let mut protocol = http1::Builder::new();
     protocol.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(HEAD_BYTES_MAX);
@@ -28,7 +35,17 @@ pub(crate) async fn serve(listener: TcpListener, routes: Router, patience: Durat
             continue;
         };
         let _ = stream.set_nodelay(true);
-        let service = TowerToHyperService::new(routes.clone());
+        let (shared, routes) = (shared.clone(), TowerToHyperService::new(routes.clone()));
+        // As a layer of the router, the guard would cost each request several allocations.
+        let service = service_fn(move |request| {
+            let admitted = guard::admit(&shared, &request).map(|()| routes.call(request));
+            async move {
+                match admitted {
+                    Ok(answer) => answer.await,
+                    Err(failure) => Ok(failure.into_response()),
+                }
+            }
+        });
         let connection = protocol.serve_connection(TokioIo::new(stream), service).with_upgrades();
         tokio::spawn(async move {
             // A client that hangs up is no fault of the server's.

@@ -1,18 +1,21 @@
 //! Who may call. Whoever can create a box runs code here, and has it post from here.
 
 use axum::{
-    extract::{Query, Request, State},
+    extract::{Query, Request},
     http::{HeaderName, StatusCode, header, uri::Authority},
 };
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
-use super::{ASSETS, Failure, Server};
-use crate::outbound::{BOX_HEADER, is_loopback};
+use super::{ASSETS, Failure};
+use crate::{
+    outbound::{BOX_HEADER, is_loopback},
+    server::Shared,
+};
 
 const FETCH_SITE: HeaderName = HeaderName::from_static("sec-fetch-site");
 
-pub(super) async fn admit(State(shared): Server, request: Request) -> Result<Request, Failure> {
+pub(super) fn admit<B>(shared: &Shared, request: &Request<B>) -> Result<(), Failure> {
     let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or("?"));
     let forbid = |cause| Err(Failure::new(StatusCode::FORBIDDEN, cause));
     let is_asset = || ASSETS.iter().any(|(path, ..)| *path == request.uri().path());
@@ -28,7 +31,7 @@ pub(super) async fn admit(State(shared): Server, request: Request) -> Result<Req
         return forbid("pages from other origins may not call this server");
     }
     match &shared.options.token {
-        Some(token) if !is_asset() && !bears(&request, token) => {
+        Some(token) if !is_asset() && !bears(request, token) => {
             let cause = "send the server's token as `Authorization: Bearer TOKEN`";
             Err(Failure::new(StatusCode::UNAUTHORIZED, cause))
         }
@@ -36,7 +39,7 @@ pub(super) async fn admit(State(shared): Server, request: Request) -> Result<Req
         None if host.is_some_and(|host| !names_loopback(host)) => {
             forbid("without a token, the server answers only to localhost and loopback addresses")
         }
-        _ => Ok(request),
+        _ => Ok(()),
     }
 }
 
@@ -49,7 +52,7 @@ struct TokenQuery {
     token: String,
 }
 
-fn bears(request: &Request, token: &str) -> bool {
+fn bears<B>(request: &Request<B>, token: &str) -> bool {
     let is_token = |given: &[u8]| bool::from(given.ct_eq(token.as_bytes()));
     if let Some(value) = request.headers().get(header::AUTHORIZATION) {
         let (scheme, given) = value.as_bytes().split_at_checked(7).unwrap_or_default();

@@ -13,7 +13,6 @@ use axum::{
     body::{Body, Bytes, HttpBody},
     extract::State,
     http::{Method, StatusCode, Uri, header},
-    middleware,
     response::{IntoResponse, Response},
     routing::{MethodRouter, get, post, put},
 };
@@ -42,7 +41,7 @@ const CONTENT_POLICY: &str = "default-src 'self'; img-src data:; frame-ancestors
 
 type Server = State<Arc<Shared>>;
 
-pub(crate) fn routes(shared: Arc<Shared>) -> Router {
+fn routes(shared: Arc<Shared>) -> Router {
     let routes = Router::new()
         .route("/boxes", post(boxes::create).get(boxes::list))
         .route("/boxes/{uuid}", get(boxes::get).delete(boxes::delete))
@@ -61,7 +60,6 @@ pub(crate) fn routes(shared: Arc<Shared>) -> Router {
         .method_not_allowed_fallback(async |method: Method| {
             Failure::new(StatusCode::METHOD_NOT_ALLOWED, format!("this route takes no {method}"))
         })
-        .layer(middleware::map_request_with_state(shared.clone(), guard::admit))
         .with_state(shared)
 }
 

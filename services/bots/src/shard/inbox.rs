@@ -1,7 +1,7 @@
 //! How requests reach a shard.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeSet, HashMap},
     ops::Bound,
     sync::{Arc, Condvar, Mutex, PoisonError},
     time::Duration,
@@ -88,7 +88,9 @@ pub(crate) struct Inbox {
 #[derive(Default)]
 struct State {
     /// Here, so that an update can be accepted without waiting for the shard.
-    boxes: BTreeMap<Box<str>, Listing>,
+    boxes: HashMap<Arc<str>, Listing>,
+    /// Their uuids again, for listing. To search these would cost an update a dozen cache misses.
+    sorted: BTreeSet<Arc<str>>,
     queue: Vec<Command>,
     bytes: usize,
     /// The shard is asleep, and even an update must wake it.
@@ -157,18 +159,22 @@ impl Inbox {
     }
 
     pub(super) fn list(&self, uuid: &str, listing: Listing) {
-        lock(&self.state).boxes.insert(uuid.into(), listing);
+        let (uuid, mut state) = (Arc::<str>::from(uuid), lock(&self.state));
+        state.sorted.insert(uuid.clone());
+        state.boxes.insert(uuid, listing);
     }
 
     pub(super) fn unlist(&self, uuid: &str) {
-        lock(&self.state).boxes.remove(uuid);
+        let mut state = lock(&self.state);
+        state.sorted.remove(uuid);
+        state.boxes.remove(uuid);
     }
 
     /// The first `count` uuids that start with `prefix` and come after `after`.
     pub(crate) fn uuids(&self, prefix: &str, after: &str, count: usize) -> Vec<String> {
         let from = if after < prefix { Bound::Included(prefix) } else { Bound::Excluded(after) };
         let state = lock(&self.state);
-        let uuids = state.boxes.range::<str, _>((from, Bound::Unbounded)).map(|(uuid, _)| &**uuid);
+        let uuids = state.sorted.range::<str, _>((from, Bound::Unbounded)).map(|uuid| &**uuid);
         uuids.take_while(|uuid| uuid.starts_with(prefix)).take(count).map(String::from).collect()
     }
 }
