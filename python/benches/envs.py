@@ -12,6 +12,7 @@ import argparse
 import os
 import statistics
 import time
+from collections import deque
 from typing import Any
 
 os.environ["OMP_NUM_THREADS"] = "1"
@@ -25,11 +26,12 @@ from tickwright.envs import BattleEnv
 EPISODE_STEPS = 200
 
 
-def rate(env: Any, episodes: int) -> tuple[float, float]:
+def rate(env: Any, episodes: int, keep: int) -> tuple[float, float]:
     """Agent-steps a second, and the mean number of agents."""
     random = numpy.random.default_rng(1)
     choices = env.action_space(env.possible_agents[0]).n
     agent_steps, steps, seconds = 0, 0, 0.0
+    kept: deque[object] = deque(maxlen=keep)
     for seed in range(episodes):
         started = time.process_time()
         env.reset(seed=seed)
@@ -38,7 +40,7 @@ def rate(env: Any, episodes: int) -> tuple[float, float]:
             chosen = random.integers(choices, size=len(env.agents))
             actions = dict(zip(env.agents, chosen, strict=True))
             started = time.process_time()
-            env.step(actions)
+            kept.append(env.step(actions))
             seconds += time.process_time() - started
             agent_steps, steps = agent_steps + len(actions), steps + 1
     return agent_steps / seconds, agent_steps / steps
@@ -48,7 +50,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--passes", type=int, default=9)
     parser.add_argument("--episodes", type=int, default=5, help="in each pass")
-    parser.add_argument("--neighbours", type=int, default=5, help="38 matches MAgent2's size")
+    parser.add_argument("--neighbours", type=int, default=5, help="35 matches MAgent2's size")
+    parser.add_argument("--keep", type=int, default=1, help="how many steps' results are held")
     options = parser.parse_args()
     # Random play kills next to nobody in MAgent2, so our units get the hp to last too.
     lasting = {"monsters.Spearman.hp": 3000, "monsters.Archer.hp": 2000, "max_ticks": EPISODE_STEPS}
@@ -56,7 +59,10 @@ def main() -> None:
         "tickwright": BattleEnv(set=lasting, neighbours=options.neighbours),
         "MAgent2": battle_v4.parallel_env(max_cycles=EPISODE_STEPS),
     }
-    passes = [[rate(env, options.episodes) for env in envs.values()] for _ in range(options.passes)]
+    passes = [
+        [rate(env, options.episodes, options.keep) for env in envs.values()]
+        for _ in range(options.passes)
+    ]
     for (name, env), results in zip(envs.items(), zip(*passes, strict=True), strict=True):
         first = env.possible_agents[0]
         print(

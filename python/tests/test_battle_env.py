@@ -178,3 +178,35 @@ def stepped(actions: dict[str, Any]) -> None:
 def test_bad_input_names_its_cause(call: Callable[[], object], cause: str) -> None:
     with pytest.raises(tickwright.Error, match=cause):
         call()
+
+
+@pytest.mark.parametrize(
+    "hold",
+    [
+        lambda seen: seen["observation"],
+        lambda seen: seen["observation"][1:],
+        lambda seen: memoryview(seen["observation"]),
+        lambda seen: seen["action_mask"],
+    ],
+)
+def test_whatever_is_held_of_an_observation_never_changes(hold: Any) -> None:
+    env = BattleEnv()
+    held = hold(env.reset(seed=1)[0]["red_0"])
+    before = numpy.array(held)
+    for _ in range(12):
+        latest = env.step(dict.fromkeys(env.agents, 1))[0]
+    assert not numpy.array_equal(hold(latest["red_0"]), before)
+    assert numpy.array_equal(held, before)
+
+
+def test_observations_are_the_same_whether_or_not_older_ones_are_held() -> None:
+    def play(keep: Any) -> list[Any]:
+        env = BattleEnv("battle/solar")
+        kept = []
+        for seed in (1, 2):
+            kept.append(keep(env.reset(seed=seed)[0]))
+            while env.agents:
+                kept.append(keep(env.step(dict.fromkeys(env.agents, 1))[0]))
+        return kept
+
+    numpy.testing.assert_equal(play(copy.deepcopy), play(lambda seen: seen))

@@ -16,7 +16,7 @@ use crate::reach::Point;
 
 /// A team of no more than this has no tree.
 const SCANNED_MAX: usize = 16;
-const LEAF_SIZE: usize = 8;
+const LEAF_SIZE: usize = 16;
 pub(super) const ID_BITS: u32 = 20;
 
 /// What a search puts first. Then comes the nearest, and then the lowest id.

@@ -1,4 +1,4 @@
-//! All that the commonest searches need of a creature, packed so that a leaf is two cache lines.
+//! All that the commonest searches need of a creature, packed four to a cache line.
 
 use super::{field::Unit, geometry::distance_squared, index::ID_BITS, state::Condition};
 use crate::reach::Point;
