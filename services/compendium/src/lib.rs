@@ -18,3 +18,5 @@ mod server;
 mod store;
 
 pub use cli::CompendiumCommand;
+#[doc(hidden)]
+pub use encounter::fighters_of_page;

@@ -114,3 +114,10 @@ pub(crate) fn between(sides: &[Side; 2], distance: u32) -> Result<Encounter, Str
     let battle = Battle { name, rules: Rules::Tabletop, max_ticks: ROUNDS_MAX, monsters, teams };
     Ok(Encounter { scenario: format!("Battle{}\n", entry::written(&battle, 4)), ignored })
 }
+
+/// For fuzzing: each monster of a page that can fight, as RON. `None` if the page has no record.
+pub fn fighters_of_page(bytes: &[u8]) -> Option<Vec<String>> {
+    let (page, _) = crate::read::page(bytes, None, None);
+    let entries = page.monsters.iter().filter_map(|monster| fighter::entry(monster).ok());
+    page.names().next().map(|_| entries.map(|entry| entry::written(&entry, 2)).collect())
+}
