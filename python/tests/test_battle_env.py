@@ -1,3 +1,4 @@
+import copy
 import pickle
 from collections.abc import Callable
 from pathlib import Path
