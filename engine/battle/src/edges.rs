@@ -4,7 +4,7 @@
 use tickwright_core::prelude::*;
 
 use crate::{
-    monster::{Monster, only_table},
+    monster::{Monster, Table, table},
     orders::{Orders, each_order},
     plan::Plan,
     reach::{Rank, distance_squared},
@@ -27,7 +27,7 @@ pub(crate) struct Edges {
 type Monsters<'w, 's> = Query<'w, 's, (&'static Identity, &'static Monster)>;
 
 pub(crate) fn build(tick: Res<Tick>, monsters: Monsters, plan: ResMut<Plan>) {
-    link(&tick, monsters, plan, None);
+    link(&tick, table(monsters), plan.into_inner(), None);
 }
 
 /// In place of [`build`], in a battle with players.
@@ -37,13 +37,17 @@ pub(crate) fn build_under_orders(
     plan: ResMut<Plan>,
     orders: Res<Inputs<Orders>>,
 ) {
-    link(&tick, monsters, plan, Some(&orders));
+    link(&tick, table(monsters), plan.into_inner(), Some(&orders));
 }
 
 #[inline(always)]
-fn link(tick: &Tick, monsters: Monsters, plan: ResMut<Plan>, orders: Option<&Inputs<Orders>>) {
-    let Plan { roster, edges, task_size, .. } = plan.into_inner();
-    let (identities, monsters) = only_table(monsters.contiguous_iter_inner()).unwrap_or_default();
+pub(crate) fn link(
+    tick: &Tick,
+    (identities, monsters): Table<Monster>,
+    plan: &mut Plan,
+    orders: Option<&Inputs<Orders>>,
+) {
+    let Plan { roster, edges, task_size, .. } = plan;
     roster.refresh(identities, monsters, tick.is_fresh());
     if let Some(orders) = orders {
         edges.is_ordered.clear();

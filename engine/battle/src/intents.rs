@@ -15,7 +15,11 @@ pub(crate) enum Intent {
 }
 
 pub(crate) fn decide(plan: ResMut<Plan>) {
-    let Plan { roster, edges, intents, task_size } = plan.into_inner();
+    choose_all(plan.into_inner());
+}
+
+#[inline]
+pub(crate) fn choose_all(Plan { roster, edges, intents, task_size }: &mut Plan) {
     let choose = |(unit, links): (&Unit, &Links)| {
         let species = roster.species(unit);
         if links.melee != Rank::NOBODY && species.melee.is_some() {

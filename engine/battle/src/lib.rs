@@ -82,6 +82,24 @@ struct Group {
     formation: scenario::Formation,
 }
 
+/// The five stages in one system.
+fn whole_tick(
+    tick: Res<Tick>,
+    plan: ResMut<plan::Plan>,
+    effects: ResMut<Diffs<merge::Effect>>,
+    ledger: ResMut<Ledger>,
+    monsters: Query<(&Identity, &mut Monster)>,
+) {
+    let (plan, effects, ledger) = (plan.into_inner(), effects.into_inner(), ledger.into_inner());
+    monster::with_table(monsters, |identities, monsters| {
+        edges::link(&tick, (identities, monsters), plan, None);
+        intents::choose_all(plan);
+        skills::act_all(&tick, plan, effects);
+        merge::apply(effects, ledger, identities, monsters);
+        merge::bury((identities, monsters), ledger);
+    });
+}
+
 impl Game for Battle {
     const NAME: &str = "Battle";
     type Scenario = scenario::BattleFile;
@@ -110,12 +128,18 @@ impl Game for Battle {
                 intents: Vec::new(),
                 task_size: None,
             })
-            .diffs::<merge::Effect>()
+            .diffs::<merge::Effect>();
+        let has_healers = self.species.iter().any(|species| species.heal.is_some());
+        if !(rules.is_watched() || has_healers || self.has_players()) {
+            rules.stage(Stage::MergeDiffs, whole_tick);
+            return;
+        }
+        rules
             .stage(Stage::DecideIntents, intents::decide)
             .stage(Stage::ExecuteSkills, skills::execute)
             .stage(Stage::MergeDiffs, merge::merge)
             .stage(Stage::FilterDead, merge::filter_dead);
-        if self.species.iter().any(|species| species.heal.is_some()) {
+        if has_healers {
             skills::heal::install(rules);
         }
         if self.has_players() {

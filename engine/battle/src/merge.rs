@@ -3,7 +3,7 @@
 use tickwright_core::prelude::*;
 
 use crate::{
-    monster::{Monster, only_table},
+    monster::{Monster, Table, table, with_table},
     roster::Unit,
 };
 
@@ -44,14 +44,21 @@ impl Effect {
 
 pub(crate) fn merge(
     mut effects: ResMut<Diffs<Effect>>,
-    ledger: ResMut<Ledger>,
+    mut ledger: ResMut<Ledger>,
     monsters: Query<(&Identity, &mut Monster)>,
 ) {
-    let ledger = ledger.into_inner();
-    let Some((identities, mut monsters)) = only_table(monsters.contiguous_iter_inner()) else {
-        return;
-    };
-    let monsters = monsters.bypass_change_detection();
+    with_table(monsters, |identities, monsters| {
+        apply(&mut effects, &mut ledger, identities, monsters)
+    });
+}
+
+#[inline]
+pub(crate) fn apply(
+    effects: &mut Diffs<Effect>,
+    ledger: &mut Ledger,
+    identities: &[Identity],
+    monsters: &mut [Monster],
+) {
     effects.merge(
         #[inline(always)]
         |&Effect { row, change }, cause| {
@@ -76,8 +83,11 @@ pub(crate) fn merge(
 }
 
 pub(crate) fn filter_dead(monsters: Query<(&Identity, &Monster)>, ledger: ResMut<Ledger>) {
-    let ledger = ledger.into_inner();
-    let (identities, monsters) = only_table(monsters.contiguous_iter_inner()).unwrap_or_default();
+    bury(table(monsters), ledger.into_inner());
+}
+
+#[inline]
+pub(crate) fn bury((identities, monsters): Table<Monster>, ledger: &mut Ledger) {
     let (mut first_team, mut last_team) = (u32::MAX, 0);
     for (&Identity { id, .. }, monster) in identities.iter().zip(monsters) {
         if monster.hp <= 0 {
@@ -86,6 +96,12 @@ pub(crate) fn filter_dead(monsters: Query<(&Identity, &Monster)>, ledger: ResMut
             (first_team, last_team) = (first_team.min(monster.team), last_team.max(monster.team));
         }
     }
+    judge(ledger, first_team, last_team);
+}
+
+/// Given the lowest and the highest team that has anybody standing.
+#[inline]
+pub(crate) fn judge(ledger: &mut Ledger, first_team: u32, last_team: u32) {
     if first_team == last_team {
         ledger.finish(Outcome::win(first_team, "last team standing"));
     } else if first_team > last_team {

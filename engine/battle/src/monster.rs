@@ -1,6 +1,6 @@
 //! A monster's state, and what its kind has in common.
 
-use tickwright_core::prelude::*;
+use tickwright_core::{bevy_ecs::component::Mutable, prelude::*};
 
 use crate::{formula::Formula, sites::Arms, skills::heal::Heal};
 
@@ -24,13 +24,33 @@ state!(Monster { monster, team, hp, max_hp, x, y, z });
 /// All monsters have the same components, so bevy keeps them in one table. Reading its columns as
 /// slices is several times faster than looking entities up.
 #[inline(always)]
-pub(crate) fn only_table<T, E: std::fmt::Debug>(
-    tables: Result<impl Iterator<Item = T>, E>,
-) -> Option<T> {
+fn only_table<T, E: std::fmt::Debug>(tables: Result<impl Iterator<Item = T>, E>) -> Option<T> {
     let mut tables = tables.expect("monsters are stored in tables");
     let table = tables.next();
     debug_assert!(tables.next().is_none(), "monsters differ in their components");
     table
+}
+
+/// The columns of the table that holds every `C`.
+pub(crate) type Table<'a, C> = (&'a [Identity], &'a [C]);
+
+#[inline(always)]
+pub(crate) fn table<'w, C: Component>(query: Query<'w, '_, (&Identity, &C)>) -> Table<'w, C> {
+    only_table(query.contiguous_iter_inner()).unwrap_or_default()
+}
+
+/// The same, for the ledger to edit.
+#[inline(always)]
+pub(crate) fn with_table<C: Component<Mutability = Mutable>>(
+    query: Query<(&Identity, &mut C)>,
+    work: impl FnOnce(&[Identity], &mut [C]),
+) {
+    let mut table = only_table(query.contiguous_iter_inner());
+    let (identities, components) = match &mut table {
+        Some((identities, components)) => (*identities, components.bypass_change_detection()),
+        None => Default::default(),
+    };
+    work(identities, components);
 }
 
 impl Monster {

@@ -102,6 +102,10 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn unsigned<T: TryFrom<u64>>(&mut self) -> Result<T, Malformed> {
         const TOO_LARGE: Malformed = Malformed("a number is out of range");
+        if let [byte @ ..0x80, rest @ ..] = self.0 {
+            self.0 = rest;
+            return T::try_from((*byte).into()).map_err(|_| TOO_LARGE);
+        }
         let mut number = 0;
         for shift in (0..64).step_by(7) {
             let byte = self.byte()?;
@@ -142,10 +146,12 @@ impl<'a> Cursor<'a> {
         Ok(Id::new(self.unsigned::<u32>()?.wrapping_sub(1)))
     }
 
+    #[inline]
     pub(crate) fn index(&mut self) -> Result<Option<u32>, Malformed> {
         Ok(self.unsigned::<u32>()?.checked_sub(1))
     }
 
+    #[inline(always)]
     pub(crate) fn value(&mut self) -> Result<Option<Value<'a>>, Malformed> {
         match self.byte()? {
             ABSENT => Ok(None),

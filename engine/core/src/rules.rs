@@ -29,10 +29,11 @@ pub struct Rules {
     scratch: Vec<ComponentId>,
     queues: Vec<diffs::Queue>,
     mistakes: Vec<String>,
+    is_watched: bool,
 }
 
 impl Rules {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(is_watched: bool) -> Self {
         let mut schedule = Schedule::default();
         schedule.set_build_settings(ScheduleBuildSettings {
             ambiguity_detection: LogLevel::Error,
@@ -42,7 +43,16 @@ impl Rules {
             schedule.configure_sets(pair[0].before(pair[1]));
         }
         let (fields, parts, scratch, queues, mistakes) = Default::default();
-        Self { world: World::new(), schedule, fields, parts, scratch, queues, mistakes }
+        Self { world: World::new(), schedule, fields, parts, scratch, queues, mistakes, is_watched }
+    }
+
+    /// Whether anything will look between the stages, as `why`, `audit` and `bench` do.
+    ///
+    /// Each system costs some tens of nanoseconds a tick. So when nothing watches, a game of tiny
+    /// ticks may add one system to [`Stage::MergeDiffs`] that calls what its stages call.
+    /// The [conformance suite](crate::conformance) holds the two ways to the same hashes.
+    pub fn is_watched(&self) -> bool {
+        self.is_watched
     }
 
     /// Adds systems to a stage. Two that touch the same data must be ordered, as with `.chain()`.

@@ -13,7 +13,15 @@ use tickwright_core::prelude::*;
 use crate::{intents::Intent, merge::Effect, plan::Plan};
 
 pub(crate) fn execute(tick: Res<Tick>, plan: Res<Plan>, mut effects: ResMut<Diffs<Effect>>) {
-    let (tick, Plan { roster, intents, .. }) = (&*tick, &*plan);
+    act_all(&tick, &plan, &mut effects);
+}
+
+#[inline]
+pub(crate) fn act_all(
+    tick: &Tick,
+    Plan { roster, intents, .. }: &Plan,
+    effects: &mut Diffs<Effect>,
+) {
     effects.for_each(
         tick,
         intents.len(),

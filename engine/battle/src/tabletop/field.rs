@@ -11,7 +11,7 @@ use super::{
     profile::{Profile, Words},
     state::{Change, Condition, Effect, Fighter, Score},
 };
-use crate::{Tactics, monster::only_table, reach::Point};
+use crate::{Tactics, monster::Table, reach::Point};
 
 pub(super) const INITIATIVE: Skill = Skill::new("initiative");
 const TIEBREAK_SIDES: u32 = 1000;
@@ -168,13 +168,12 @@ pub(super) fn id_in(key: u64) -> usize {
 
 /// Stage 1: who is where.
 pub(super) fn survey(
-    tick: Res<Tick>,
-    score: Res<Score>,
-    fighters: Query<(&Identity, &Fighter)>,
-    field: ResMut<Field>,
+    tick: &Tick,
+    score: &Score,
+    (identities, fighters): Table<Fighter>,
+    field: &mut Field,
 ) {
-    let Field { rules, ground: Ground { units, teams, standing, .. }, .. } = field.into_inner();
-    let (identities, fighters) = only_table(fighters.contiguous_iter_inner()).unwrap_or_default();
+    let Field { rules, ground: Ground { units, teams, standing, .. }, .. } = field;
     let rearranges = tick.is_fresh()
         || fighters.len() >= ARMY_MIN
         || tick.number().is_multiple_of(TICKS_PER_ARRANGEMENT);
@@ -225,19 +224,18 @@ pub(super) fn survey(
 
 /// Stage 2: the order of play. Each creature decides what to do only when its turn comes.
 pub(super) fn line_up(
-    tick: Res<Tick>,
-    score: Res<Score>,
-    fighters: Query<&Fighter>,
-    field: ResMut<Field>,
+    tick: &Tick,
+    score: &Score,
+    (_, fighters): Table<Fighter>,
+    field: &mut Field,
 ) {
-    let Field { rules, ground, order } = field.into_inner();
+    let Field { rules, ground, order } = field;
     if !tick.is_fresh() {
         return order.retain(|&key| ground.units[id_in(key)].condition != Condition::Dead);
     }
     order.clear();
     // The first round rolls for it.
     if score.round != 0 {
-        let fighters = only_table(fighters.contiguous_iter_inner()).unwrap_or_default();
         let living = ground.units.iter().filter(|unit| unit.condition != Condition::Dead);
         order.extend(living.map(|unit| {
             let Fighter { initiative, tiebreak, .. } = fighters[unit.row as usize];

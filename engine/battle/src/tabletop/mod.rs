@@ -16,6 +16,7 @@ mod powers;
 mod profile;
 mod spots;
 mod state;
+mod systems;
 mod turn;
 
 use std::sync::Arc;
@@ -51,12 +52,8 @@ impl Tabletop {
             .labels("condition", Condition::LABELS)
             .name_by("monster")
             .scratch(Field::new(self.clone(), count))
-            .diffs::<Effect>()
-            .stage(Stage::BuildEdges, field::survey)
-            .stage(Stage::DecideIntents, field::line_up)
-            .stage(Stage::ExecuteSkills, turn::play_round)
-            .stage(Stage::MergeDiffs, state::merge)
-            .stage(Stage::FilterDead, state::filter_dead);
+            .diffs::<Effect>();
+        systems::install(rules);
     }
 
     pub(crate) fn spawn(&self, battle: &Battle, setup: &mut Setup) {

@@ -2,7 +2,7 @@
 
 use tickwright_core::prelude::*;
 
-use crate::{merge::DEATH, monster::only_table, reach::Point};
+use crate::{merge::DEATH, monster::Table, reach::Point};
 
 /// All of one creature's state. The first seven fields are named as under the graph rules, so that
 /// one picture serves both.
@@ -125,16 +125,15 @@ pub(super) enum Change {
 }
 
 pub(super) fn merge(
-    mut effects: ResMut<Diffs<Effect>>,
-    ledger: ResMut<Ledger>,
-    score: ResMut<Score>,
-    fighters: Query<(&Identity, &mut Fighter)>,
+    effects: &mut Diffs<Effect>,
+    ledger: &mut Ledger,
+    score: &mut Score,
+    identities: &[Identity],
+    fighters: &mut [Fighter],
 ) {
-    let (ledger, score) = (ledger.into_inner(), score.into_inner());
-    let Some((identities, mut fighters)) = only_table(fighters.contiguous_iter_inner()) else {
+    if fighters.is_empty() {
         return effects.merge(|_, _| {});
-    };
-    let fighters = fighters.bypass_change_detection();
+    }
     // One thread emitted them in the order of play, so storage has no part in their order.
     effects.merge(
         #[inline(always)]
@@ -180,9 +179,7 @@ impl Fighter {
     }
 }
 
-pub(super) fn filter_dead(fighters: Query<(&Identity, &Fighter)>, ledger: ResMut<Ledger>) {
-    let ledger = ledger.into_inner();
-    let (identities, fighters) = only_table(fighters.contiguous_iter_inner()).unwrap_or_default();
+pub(super) fn filter_dead((identities, fighters): Table<Fighter>, ledger: &mut Ledger) {
     let (mut first_team, mut last_team) = (u32::MAX, 0);
     for (&Identity { id, .. }, fighter) in identities.iter().zip(fighters) {
         match Condition::from_code(fighter.condition) {
@@ -194,9 +191,5 @@ pub(super) fn filter_dead(fighters: Query<(&Identity, &Fighter)>, ledger: ResMut
             Condition::Dying | Condition::Stable => {}
         }
     }
-    if first_team == last_team {
-        ledger.finish(Outcome::win(first_team, "last team standing"));
-    } else if first_team > last_team {
-        ledger.finish(Outcome::draw("nobody left standing"));
-    }
+    crate::merge::judge(ledger, first_team, last_team);
 }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Tactics,
-    monster::only_table,
+    monster::Table,
     reach::Point,
     skills::{movement::MOVE, regeneration::REGENERATE},
 };
@@ -34,13 +34,12 @@ const DRAWS_MAX: usize = 32;
 pub(super) type Effects = Diffs<Effect>;
 
 pub(super) fn play_round(
-    tick: Res<Tick>,
-    score: Res<Score>,
-    fighters: Query<&Fighter>,
-    field: ResMut<Field>,
-    effects: ResMut<Effects>,
+    tick: &Tick,
+    score: &Score,
+    (_, fighters): Table<Fighter>,
+    field: &mut Field,
+    effects: &mut Effects,
 ) {
-    let (tick, field, effects) = (&*tick, field.into_inner(), effects.into_inner());
     if score.round == 0 {
         field.roll_initiative(tick, effects);
     }
@@ -48,7 +47,7 @@ pub(super) fn play_round(
         tick,
         number: score.round.saturating_add(1),
         rules: &field.rules,
-        fighters: only_table(fighters.contiguous_iter_inner()).unwrap_or_default(),
+        fighters,
         ground: &mut field.ground,
         draws: 0,
     };

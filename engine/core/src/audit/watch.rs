@@ -227,8 +227,7 @@ impl Finding {
     /// Fills in the systems of its stages.
     pub(super) fn in_game(self, simulation: &Simulation) -> Self {
         // A panic can leave a schedule that no longer lists its systems.
-        let Ok(mut fresh) = Simulation::even_if_broken(simulation.scenario(), simulation.seed())
-        else {
+        let Ok(mut fresh) = Simulation::staged(simulation.scenario(), simulation.seed()) else {
             return self;
         };
         let systems = |stage: &Stage| fresh.systems_in(*stage);

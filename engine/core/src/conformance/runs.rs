@@ -12,8 +12,9 @@ pub(super) fn twice(reference: &Reference) -> Checked {
     reused.restart(reference.seed);
     let mut hashed = reference.start()?;
     hashed.set_tracking(Tracking::Hashes);
+    let watched = Simulation::observed(&reference.scenario, reference.seed, |_, _| {})?;
 
-    for mut simulation in [reference.start()?, reused, hashed] {
+    for mut simulation in [reference.start()?, reused, hashed, watched] {
         reference.compare(&simulation)?;
         for _ in 0..reference.ticks() {
             // The scenario's own players decide again, so they are checked too.

@@ -2,7 +2,10 @@
 //! never mistaken for a file cut short; each checksum is seeded by the one before, so that chunks
 //! cannot be dropped, repeated or swapped.
 
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::{
+    fs::File,
+    io::{self, Read, Seek, SeekFrom, Write},
+};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -20,9 +23,22 @@ const CONTENT_BYTES_MAX: usize = 1 << 30;
 /// LZ4 cannot do better, so a larger claim is refused before anything is allocated for it.
 const EXPANSION_MAX: u64 = 255;
 
-pub(super) trait Storage: Read + Seek + Send {}
+pub(super) trait Storage: Read + Seek + Send {
+    fn fill_from(&mut self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+        self.seek(SeekFrom::Start(offset))?;
+        self.read_exact(bytes)
+    }
+}
 
-impl<T: Read + Seek + Send> Storage for T {}
+impl Storage for io::Cursor<Vec<u8>> {}
+
+impl Storage for File {
+    /// Opening a replay is little but these calls, and this makes one of two.
+    #[cfg(unix)]
+    fn fill_from(&mut self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+        std::os::unix::fs::FileExt::read_exact_at(self, bytes, offset)
+    }
+}
 
 const STORED: u8 = 0;
 const LZ4: u8 = 1;
@@ -155,9 +171,7 @@ fn read_head(
         return Ok(None);
     }
     let mut head = [0; HEAD_BYTES];
-    file.seek(SeekFrom::Start(offset))
-        .and_then(|_| file.read_exact(&mut head))
-        .map_err(cannot_read)?;
+    file.fill_from(offset, &mut head).map_err(cannot_read)?;
     Ok(Some(parse_head(&head, offset, chain)?).filter(|chunk| chunk.end() <= length))
 }
 
@@ -225,8 +239,7 @@ impl Chunk {
     /// The bytes as they are in the file, checked.
     pub(super) fn stored(&self, file: &mut dyn Storage) -> Result<Vec<u8>> {
         let mut stored = vec![0; self.stored_bytes as usize];
-        file.seek(SeekFrom::Start(self.offset + HEAD_BYTES as u64)).map_err(cannot_read)?;
-        file.read_exact(&mut stored).map_err(cannot_read)?;
+        file.fill_from(self.offset + HEAD_BYTES as u64, &mut stored).map_err(cannot_read)?;
         if xxh3_64(&stored) != self.checksum {
             return Err(self.fault("fails its checksum"));
         }

@@ -32,7 +32,7 @@ pub(super) fn assemble(
     players: Option<&dyn AnyPlayers>,
     observer: Option<&Observer>,
 ) -> Result<(World, Schedule)> {
-    let mut rules = Rules::new();
+    let mut rules = Rules::new(observer.is_some());
     observer.iter().for_each(|observer| observe(&mut rules, observer));
     scenario.any_game().rules(&mut rules);
     players.iter().for_each(|players| players.install(&mut rules.world));
@@ -60,8 +60,12 @@ fn observe(rules: &mut Rules, observer: &Observer) {
 impl Simulation {
     /// A simulation that can [`rehearse`](Self::rehearse), and never step.
     pub(crate) fn for_rehearsals(scenario: &Scenario, seed: u64) -> Result<Self> {
-        let observer = Observer::new(|_, _| {}, Some(Arc::default()));
-        Self::build(scenario, seed, Some(observer))?.unbroken()
+        Self::staged(scenario, seed)?.unbroken()
+    }
+
+    /// The same, even if spawning panics.
+    pub(crate) fn staged(scenario: &Scenario, seed: u64) -> Result<Self> {
+        Self::build(scenario, seed, Some(Observer::new(|_, _| {}, Some(Arc::default()))))
     }
 
     /// Runs the next tick's stages from `first` to `ExecuteSkills`, which leave the state alone.

@@ -1,7 +1,9 @@
 //! A state stored as its differences from a base: from nothing for tick 0 and for snapshots, and
 //! from tick 0 for keyframes. Both sides are streamed, so a million entities are never copied.
 
-use super::{Row, Schema, Slot, Snapshot, Value, changed_cells};
+use std::mem;
+
+use super::{Cell, Row, Schema, Slot, Snapshot, Value, changed_cells};
 use crate::{
     Id, SpawnKey,
     codec::{Cursor, Malformed, Put},
@@ -90,6 +92,7 @@ fn put_cell(bytes: &mut Vec<u8>, slot: Slot, value: Option<&Value>) {
     bytes.put_value(value);
 }
 
+#[inline(always)]
 fn next_cell<'a>(cursor: &mut Cursor<'a>) -> Result<Option<(Slot, Option<Value<'a>>)>, Malformed> {
     let Some(field) = cursor.unsigned::<u16>()?.checked_sub(1) else { return Ok(None) };
     Ok(Some((Slot { field, index: cursor.index()? }, cursor.value()?)))
@@ -106,7 +109,7 @@ pub(crate) fn known_slot(schema: &Schema, slot: Slot) -> Result<Slot, Malformed>
 pub(crate) fn apply(snapshot: &mut Snapshot, patch: &[u8]) -> Result<(), Malformed> {
     let mut cursor = Cursor(patch);
     snapshot.next_id = cursor.fixed()?.try_into().map_err(|_| Malformed("too many ids"))?;
-    let mut cells_before = 0;
+    let (mut cells_before, mut spare) = (0, Vec::new());
     while !cursor.is_empty() {
         let id = cursor.id()?;
         let row = match cursor.byte()? {
@@ -126,10 +129,34 @@ pub(crate) fn apply(snapshot: &mut Snapshot, patch: &[u8]) -> Result<(), Malform
             _ => None,
         };
         let row = row.ok_or(Malformed("an entity's record makes no sense"))?;
-        while let Some((slot, value)) = next_cell(&mut cursor)? {
-            row.set(known_slot(&snapshot.schema, slot)?, value);
-        }
+        merge_cells(row, &mut cursor, &snapshot.schema, &mut spare)?;
         cells_before = row.cells.len().min(64);
     }
+    Ok(())
+}
+
+/// Both are in slot order, so one pass does it. `spare` is working memory, and is left empty.
+fn merge_cells(
+    row: &mut Row,
+    cursor: &mut Cursor,
+    schema: &Schema,
+    spare: &mut Vec<Cell>,
+) -> Result<(), Malformed> {
+    spare.append(&mut row.cells);
+    let (mut old, mut next_place) = (spare.drain(..).peekable(), 0);
+    while let Some((slot, value)) = next_cell(cursor)? {
+        let place = known_slot(schema, slot)?.place();
+        if place < mem::replace(&mut next_place, place + 1) {
+            return Err(Malformed("an entity's fields are out of order"));
+        }
+        while let Some(kept) = old.next_if(|(kept, _)| kept.place() < place) {
+            row.cells.push(kept);
+        }
+        old.next_if(|(replaced, _)| *replaced == slot);
+        if let Some(value) = value {
+            row.cells.push((slot, value.into_owned()));
+        }
+    }
+    row.cells.extend(old);
     Ok(())
 }

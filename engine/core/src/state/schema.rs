@@ -14,6 +14,14 @@ pub struct Slot {
     pub index: Option<u32>,
 }
 
+impl Slot {
+    /// A number that sorts as slots do, and compares without a branch.
+    #[inline]
+    pub(crate) fn place(self) -> u64 {
+        u64::from(self.field) << 33 | self.index.map_or(0, |index| u64::from(index) + 1)
+    }
+}
+
 /// One field of the state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

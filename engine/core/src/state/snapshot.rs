@@ -24,10 +24,16 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    #[inline]
     fn find(&self, slot: Slot) -> Result<usize, usize> {
-        self.cells.binary_search_by_key(&slot, |(slot, _)| *slot)
+        match self.cells.get(usize::from(slot.field)) {
+            // An entity that has every field keeps each at its own number.
+            Some((found, _)) if *found == slot => Ok(slot.field.into()),
+            _ => self.cells.binary_search_by_key(&slot.place(), |(slot, _)| slot.place()),
+        }
     }
 
+    #[inline]
     pub(crate) fn get(&self, slot: Slot) -> Option<&Value<'static>> {
         Some(&self.cells[self.find(slot).ok()?].1)
     }
@@ -234,11 +240,7 @@ impl<'a> EntityView<'a> {
     /// The stored value in a slot. For many entities, this is much faster than [`get`](Self::get).
     #[inline]
     pub fn value(&self, slot: Slot) -> Option<&'a Value<'static>> {
-        // An entity that has every field keeps each at its own number.
-        match self.row.cells.get(usize::from(slot.field)) {
-            Some((found, value)) if *found == slot => Some(value),
-            _ => Some(&self.row.cells[self.row.find(slot).ok()?].1),
-        }
+        self.row.get(slot)
     }
 
     /// The number in a slot.

@@ -19,6 +19,7 @@ pub enum Value<'a> {
 
 impl Value<'_> {
     /// A copy that borrows nothing.
+    #[inline]
     pub fn into_owned(self) -> Value<'static> {
         match self {
             Self::None => Value::None,

@@ -6,6 +6,7 @@ mod log;
 mod scenario;
 mod stages;
 mod state;
+mod systems;
 mod workings;
 
 use std::{borrow::Cow, path::PathBuf};
@@ -125,11 +126,8 @@ impl Game for Stratego {
             .labels("start", squares())
             .name_by("rank")
             .scratch(Table::new(&self.rules))
-            .diffs::<stages::Effect>()
-            .stage(Stage::BuildEdges, stages::build_edges)
-            .stage(Stage::ExecuteSkills, stages::execute)
-            .stage(Stage::MergeDiffs, stages::merge)
-            .stage(Stage::FilterDead, stages::filter_dead);
+            .diffs::<stages::Effect>();
+        systems::install(rules);
     }
 
     fn spawn(&self, setup: &mut Setup) {

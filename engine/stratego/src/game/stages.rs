@@ -31,11 +31,7 @@ impl Table {
     }
 }
 
-/// A resource that a system seldom needs. `Res` is looked up on every tick, and those look-ups are
-/// a large share of so small a tick; a query costs nothing until it is used.
-type Seldom<'w, 's, R> = Query<'w, 's, R>;
-
-const DECLARED: &str = "the game has declared its resources";
+pub(super) type Units<'w, 's> = Query<'w, 's, (&'static Identity, &'static mut Unit)>;
 
 #[derive(Debug)]
 pub(super) enum Effect {
@@ -58,16 +54,11 @@ pub(super) enum Effect {
 
 /// The tick before has listed the legal moves already, to see whether the game was over. So there
 /// is work only when there was no such tick, or when it spawned the pieces.
-pub(super) fn build_edges(
-    tick: Res<Tick>,
-    progress: Seldom<&Progress>,
-    units: Query<(&Identity, &Unit)>,
-    mut table: ResMut<Table>,
-) {
+#[inline]
+pub(super) fn build_edges(tick: &Tick, progress: &Progress, units: &Units, table: &mut Table) {
     if !tick.is_fresh() && table.referee.turns() > 0 {
         return;
     }
-    let progress = progress.single().expect(DECLARED);
     let mut units: Vec<_> = units.iter().collect();
     units.sort_unstable_by_key(|(identity, _)| identity.id);
     table.referee =
@@ -78,25 +69,26 @@ pub(super) fn build_edges(
 }
 
 /// The intents are the players' inputs, which `Game::check_input` has held against the edges.
+#[inline]
 pub(super) fn execute(
-    tick: Res<Tick>,
-    inputs: Res<Inputs<Input>>,
-    mut table: ResMut<Table>,
-    mut diffs: ResMut<Diffs<Effect>>,
+    tick: &Tick,
+    inputs: &Inputs<Input>,
+    table: &mut Table,
+    diffs: &mut Diffs<Effect>,
 ) {
     for (seat, input) in inputs.iter() {
         let colour = Colour::of_seat(*seat);
         table.referee.take(colour, input);
         match input {
-            Input::Move(_) => emit_move(&tick, &table, colour, &mut diffs),
+            Input::Move(_) => emit_move(tick, table, colour, diffs),
             Input::Setup(setup) => {
-                let mut action = diffs.act(&tick, &Identity::WORLD, SET_UP);
+                let mut action = diffs.act(tick, &Identity::WORLD, SET_UP);
                 for (square, rank) in setup.pieces(colour) {
                     action.emit(Effect::Place(Unit::new(square, colour, rank)));
                 }
             }
             Input::Refused { attempt, .. } => {
-                let mut action = diffs.act(&tick, &Identity::WORLD, REFUSE);
+                let mut action = diffs.act(tick, &Identity::WORLD, REFUSE);
                 if let Some(step) = attempt {
                     action.note("from", step.from.0.into()).note("to", step.to.0.into());
                 }
@@ -138,53 +130,48 @@ fn emit_move(tick: &Tick, table: &Table, colour: Colour, diffs: &mut Diffs<Effec
     }
 }
 
+#[inline]
 pub(super) fn merge(
-    mut diffs: ResMut<Diffs<Effect>>,
-    mut table: ResMut<Table>,
-    mut progress: ResMut<Progress>,
-    mut units: Query<&mut Unit>,
-    mut ledger: ResMut<Ledger>,
+    diffs: &mut Diffs<Effect>,
+    table: &mut Table,
+    progress: &mut Progress,
+    units: &mut Units,
+    ledger: &mut Ledger,
 ) {
     let mut edit = |ledger: &mut Ledger, piece: Id, cause: Cause, change: &dyn Fn(&mut Unit)| {
         let unit = ledger.entity(piece).and_then(|entity| units.get_mut(entity).ok());
-        ledger.edit(piece, &mut *unit.expect("the referee's pieces are entities"), cause, change);
+        let (_, mut unit) = unit.expect("the referee's pieces are entities");
+        ledger.edit(piece, &mut *unit, cause, change);
     };
     // One system emitted these, in an order that storage has no part in.
     diffs.merge(|effect, cause| match *effect {
         Effect::Place(unit) => _ = ledger.spawn(unit.key(), unit, cause),
-        Effect::Advance { piece, square, is_revealed } => {
-            edit(&mut ledger, piece, cause, &|unit| {
-                (unit.square, unit.moved, unit.revealed) = (square, true, is_revealed);
-            })
-        }
-        Effect::Reveal(piece) => edit(&mut ledger, piece, cause, &|unit| unit.revealed = true),
+        Effect::Advance { piece, square, is_revealed } => edit(ledger, piece, cause, &|unit| {
+            (unit.square, unit.moved, unit.revealed) = (square, true, is_revealed);
+        }),
+        Effect::Reveal(piece) => edit(ledger, piece, cause, &|unit| unit.revealed = true),
         Effect::Capture { piece, by, skill } => table.fallen.push((piece, by, skill)),
         Effect::EndTurn => {
-            ledger
-                .edit(Id::WORLD, &mut *progress, cause, |progress| progress.follow(&table.referee));
+            ledger.edit(Id::WORLD, progress, cause, |progress| progress.follow(&table.referee));
         }
     });
 }
 
+#[inline]
 pub(super) fn filter_dead(
-    mut table: ResMut<Table>,
-    inputs: Seldom<&Inputs<Input>>,
-    mut progress: Seldom<&mut Progress>,
-    mut ledger: Seldom<&mut Ledger>,
+    table: &mut Table,
+    inputs: &Inputs<Input>,
+    progress: &mut Progress,
+    ledger: &mut Ledger,
 ) {
     table.referee.judge();
-    if table.fallen.is_empty() && table.referee.verdict().is_none() {
-        return;
-    }
-    let mut ledger = ledger.single_mut().expect(DECLARED);
     for (piece, by, skill) in table.fallen.drain(..) {
         ledger.remove(piece, Cause::new(by, skill).aimed_at(piece));
     }
     if let Some(verdict) = table.referee.verdict() {
-        let mut progress = progress.single_mut().expect(DECLARED);
         let cause = Cause::new(Id::WORLD, JUDGE);
-        ledger.edit(Id::WORLD, &mut *progress, cause, |progress| progress.result = Some(verdict));
-        let reason = explain(verdict, inputs.single().expect(DECLARED));
+        ledger.edit(Id::WORLD, progress, cause, |progress| progress.result = Some(verdict));
+        let reason = explain(verdict, inputs);
         ledger.finish(match verdict.winner {
             Some(winner) => Outcome::win(winner.seat().0, reason),
             None => Outcome::draw(reason),
