@@ -11,6 +11,9 @@
 //!     tickwright::main(tickwright::Games::new().with::<MyGame>())
 //! }
 //! ```
+//!
+//! What these pages show is stable: the engine, the four games, [`built_in_games`] and [`main`].
+//! Hidden items, and the crates that only the command line uses, may change in any release.
 
 mod commands;
 mod console;
@@ -40,8 +43,6 @@ use std::process::ExitCode;
 #[doc(hidden)]
 pub use testing::CargoTest;
 pub use tickwright_battle as battle;
-#[cfg(feature = "bots")]
-pub use tickwright_bots as bots;
 pub use tickwright_core::*;
 pub use tickwright_corewar as corewar;
 pub use tickwright_quest as quest;
@@ -58,7 +59,7 @@ pub fn built_in_games() -> Games {
         .with::<stratego::Stratego>()
         .with::<quest::Quest>();
     #[cfg(feature = "bots")]
-    let games = games.with::<bots::BoxGame>();
+    let games = games.with::<tickwright_bots::BoxGame>();
     games
 }
 

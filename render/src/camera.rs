@@ -77,13 +77,13 @@ impl Camera {
     }
 
     /// Where a place of the scene is on the screen, in columns and rows.
-    pub fn to_screen(&self, x: f64, y: f64) -> (f64, f64) {
+    pub(crate) fn to_screen(self, x: f64, y: f64) -> (f64, f64) {
         let (origin, size) = (self.origin(), self.square_size());
         (origin.0 + x * size.0, origin.1 + y * size.1)
     }
 
     /// The reverse of [`to_screen`](Self::to_screen).
-    pub fn to_scene(&self, column: f64, row: f64) -> (f64, f64) {
+    pub(crate) fn to_scene(self, column: f64, row: f64) -> (f64, f64) {
         let (origin, size) = (self.origin(), self.square_size());
         ((column - origin.0) / size.0, (row - origin.1) / size.1)
     }

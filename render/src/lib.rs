@@ -1,5 +1,7 @@
 //! Shows a game's [`Frame`](tickwright_core::frame::Frame)s, and knows no game.
 //!
+//! This crate is a part of the `tickwright` program. Its Rust interface may change in any release.
+//!
 //! An [`App`] takes [`Event`]s and draws on a [`Screen`]: text in a grid of characters, around a
 //! [`Scene`]. [`run`] hosts it in the terminal or in a window, and [`Headless`] in a test. The
 //! [`Viewer`] is the app that watches a run.

@@ -18,7 +18,7 @@ pub const SURFACE: Colour = Colour(0x171c26);
 /// The background of bars, buttons and the current row.
 pub const RAISED: Colour = Colour(0x262e3d);
 /// Borders and rules.
-pub const LINE: Colour = Colour(0x414c61);
+pub(crate) const LINE: Colour = Colour(0x414c61);
 
 /// A frame's colour as ratatui's.
 pub const fn rgb(colour: Colour) -> Color {

@@ -57,7 +57,7 @@ impl Corewar {
 #[derive(Args, Default, PartialEq)]
 struct HillRules {
     /// The hill whose rules to play by [default: 94]
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = PossibleValuesParser::new(Settings::PRESETS))]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = PossibleValuesParser::new(Settings::PRESETS.iter().copied()))]
     preset: Option<String>,
 
     /// Cycles until a round is a tie [default: the preset's; 80000 in 94]

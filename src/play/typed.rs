@@ -77,7 +77,8 @@ impl Typed {
     }
 
     fn picture(&self, moment: &Moment) -> Arc<Frame> {
-        let look = Look { point_of_view: self.point_of_view(), ..Look::default() };
+        let mut look = Look::default();
+        look.point_of_view = self.point_of_view();
         self.session.simulation().scenario().draw(moment, &look).into()
     }
 
@@ -125,8 +126,7 @@ impl Typed {
         let (before, record) = (self.state.clone(), self.session.simulation().last_tick());
         self.state.advance(&record)?;
         let deeds = record.deeds(before.schema())?;
-        self.frame =
-            self.picture(&Moment { before: &before, deeds: &deeds, ..Moment::of(&self.state) });
+        self.frame = self.picture(&Moment::between(&before, &self.state, &deeds));
         for (seat, input) in record.inputs() {
             if *seat == self.seat || self.point_of_view() == 0 {
                 let row = Row::default().with(format!("{:>4} ", record.tick()), Colour::MUTED);

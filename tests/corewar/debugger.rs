@@ -161,7 +161,9 @@ fn a_cycle_looks_the_same_whatever_the_ticks_and_the_order_of_looking() {
     };
     let draw = |timeline: &mut Timeline, (tick, step): (u64, u64)| -> Frame {
         timeline.seek(tick).unwrap();
-        timeline.draw(&Look { step, ..Look::default() }).unwrap()
+        let mut look = Look::default();
+        look.step = step;
+        timeline.draw(&look).unwrap()
     };
     let (mut fine, mut coarse, mut times) = (load(1), load(7), Vec::new());
     while let Some(steps) = coarse.steps() {

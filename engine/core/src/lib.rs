@@ -7,7 +7,8 @@
 //! [`Snapshot`]s, [`Replay`]s that name the field that diverged, [`Sweep`]s and the
 //! [`conformance`] suite.
 //!
-//! This crate knows no game, no terminal, no network and no clock.
+//! This crate knows no game, no terminal, no network and no clock. What these pages show is stable.
+//! Items that they hide serve tickwright's own commands, and may change in any release.
 //!
 //! # A whole game
 //!
@@ -118,6 +119,7 @@ mod tick;
 mod timeline;
 mod trial;
 
+#[doc(hidden)]
 pub use audit::{Audit, Finding, Probe};
 pub use bevy_ecs;
 pub use books::Tracking;
@@ -126,6 +128,7 @@ pub use controller::{Controller, Inputs, NoInput, Seat};
 pub use dice::{Dice, Skill};
 pub use diffs::{Action, Batch, Cause, Diffs};
 pub use error::{Error, ErrorKind, Place, Problem, Result};
+#[doc(hidden)]
 pub use expect::{Breach, Test, TestResult};
 pub use explain::{Contrast, Effect, Explanation, Link, Reason, Workings};
 pub use fork::Fork;
@@ -139,6 +142,7 @@ pub use replay::{Divergence, Header, Level, Recorder, Replay, Verdict};
 pub use rules::Rules;
 pub use scenario::{Games, Loader, Scenario, Source};
 pub use setup::Setup;
+#[doc(hidden)]
 pub use shrink::{Progress, Shrink, Shrunk};
 pub use simulation::Simulation;
 #[doc(hidden)]
@@ -149,6 +153,7 @@ pub use state::{
 };
 pub use sweep::{RunResult, Search, Sweep, Tally};
 pub use tick::{Stage, Tick};
+#[doc(hidden)]
 pub use timeline::Timeline;
 pub use trial::{Goal, Trial};
 

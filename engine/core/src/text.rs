@@ -38,6 +38,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
 }
 
 /// Reads `A..B`, which may be empty.
+#[doc(hidden)]
 pub fn seed_range(text: &str) -> Option<Range<u64>> {
     let number = |text: &str| text.trim().replace('_', "").parse::<u64>().ok();
     text.split_once("..").and_then(|(start, end)| Some(number(start)?..number(end)?))

@@ -17,6 +17,7 @@ pub use settings::{Settings, SettingsError};
 pub use warrior::Warrior;
 
 /// Six warriors for a core of 8000, one for each classic strategy, as (file name, source).
+#[doc(hidden)]
 pub const EXAMPLES: [(&str, &str); 6] = [
     ("carousel.red", include_str!("../warriors/carousel.red")),
     ("duckweed.red", include_str!("../warriors/duckweed.red")),

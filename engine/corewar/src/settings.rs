@@ -39,7 +39,7 @@ impl Settings {
     pub const MAX_WARRIORS: usize = 36;
 
     /// The names that [`Settings::preset`] knows.
-    pub const PRESETS: [&str; 8] = ["94nop", "94", "88", "tiny", "nano", "lp", "multi", "94x"];
+    pub const PRESETS: &[&str] = &["94nop", "94", "88", "tiny", "nano", "lp", "multi", "94x"];
 
     /// The settings of a standard hill, by one of the names in [`Settings::PRESETS`].
     ///

@@ -5,6 +5,7 @@
 //! Each tick takes one [`Input`]. A front end sends `wait` [`TICKS_PER_SECOND`] times a second
 //! while the [`Prompt`] is [`Free`](Prompt::Free), and shows the [`View`].
 
+#[doc(hidden)]
 pub mod atlas;
 mod calendar;
 mod game;
@@ -13,8 +14,11 @@ mod input;
 mod story;
 
 pub use calendar::TICKS_PER_SECOND;
-pub use game::{Ending, Prompt, Quest, Terminal, View};
+#[doc(hidden)]
+pub use game::Terminal;
+pub use game::{Ending, Prompt, Quest, View};
 pub use geometry::Direction;
 pub use input::Input;
-pub use story::source::{Credit, QuestScenario};
+pub use story::source::Credit;
+#[doc(hidden)]
 pub use tickwright_shell as shell;

@@ -1,6 +1,8 @@
 //! A Luau sandbox in which a script's behaviour depends only on its source, its seed and the calls
 //! that it is given. docs/lua.md describes it to those who write scripts.
 //!
+//! This crate is a part of the `tickwright` program. Its Rust interface may change in any release.
+//!
 //! A [`Sandbox`] packs many [`Script`]s into each VM, which costs a few kilobytes a script. Each has
 //! its own globals, dice, clock and [`Limits`], and cannot reach files, the network or its
 //! neighbours. Values cross the border as [`Json`].

@@ -21,7 +21,7 @@ struct Compiled {
 
 impl Program {
     /// The longest source, in bytes.
-    pub const SOURCE_BYTES_MAX: usize = 512 << 10;
+    const SOURCE_BYTES_MAX: usize = 512 << 10;
 
     /// Compiles `source`, which messages will call `name`. Bytecode is never accepted.
     pub fn compile(name: &str, source: &str) -> Result<Self, Fault> {

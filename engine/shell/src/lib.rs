@@ -1,6 +1,8 @@
 //! A shell for learners, over a file tree held in memory. It never touches the host, and the same
 //! lines always give the same result.
 //!
+//! This crate is a part of the `tickwright` program. Its Rust interface may change in any release.
+//!
 //! What it supports behaves as in Bash and GNU coreutils, in the C locale. Anything else is refused
 //! on the screen, and ends the line.
 //!

@@ -4,7 +4,6 @@
 //! - A [`Position`] is the board with every rank known, and the move generator.
 //! - A [`Referee`] runs one game on a position, from the setups to the [`Verdict`].
 //! - A player is shown a [`View`], and answers with an [`Input`].
-//! - A [`Picture`] draws a view.
 //! - [`Stratego`] puts the referee on the engine's stages, which gives replays and sweeps.
 //!
 //! ```
@@ -41,6 +40,7 @@ pub use game::{Host, OutsidePlayer, Player, Stratego};
 pub use input::Input;
 pub use knowledge::{Piece, Played, Turn};
 pub use moves::{Illegal, Move, Moves};
+#[doc(hidden)]
 pub use picture::Picture;
 pub use piece::{Colour, Fight, Rank, Survivor};
 pub use position::{Position, Undo};

@@ -39,7 +39,7 @@ impl Colour {
     }
 
     /// The colour that plays `seat`.
-    pub const fn of_seat(seat: Seat) -> Self {
+    pub(crate) const fn of_seat(seat: Seat) -> Self {
         if seat.0 == 0 { Self::Red } else { Self::Blue }
     }
 

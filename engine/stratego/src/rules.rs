@@ -7,6 +7,7 @@ use crate::Rank;
 
 /// The pieces that each side starts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
 pub enum Army {
     /// 40 pieces.
     Classic,
@@ -40,6 +41,7 @@ impl Army {
 
 /// What a refused move costs. A bad setup always loses the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
 pub enum Penalty {
     /// The game, at once.
     Forfeit,

@@ -1,6 +1,8 @@
 //! Lua files as players: a battle's team, or a side in Stratego. docs/lua.md says what each is shown
 //! and must return.
 //!
+//! This crate is a part of the `tickwright` program. Its Rust interface may change in any release.
+//!
 //! A script is a controller, so it stands outside the simulation. What it decides is recorded as an
 //! input, and its replays verify without it.
 

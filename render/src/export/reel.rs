@@ -55,7 +55,8 @@ impl<'a> Reel<'a> {
     /// The picture that is so many finer steps after a tick.
     pub fn shot(&mut self, tick: u64, step: u64) -> Result<Shot> {
         self.timeline.seek(tick)?;
-        let look = Look { point_of_view: self.point_of_view, step, ..Look::default() };
+        let mut look = Look::default();
+        (look.point_of_view, look.step) = (self.point_of_view, step);
         let outcome = self.timeline.state().outcome();
         let ending = outcome.map(|outcome| outcome.describe(self.timeline.sides()));
         Ok(Shot { tick, frame: self.timeline.draw(&look)?, ending })

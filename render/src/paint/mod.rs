@@ -75,7 +75,7 @@ impl Canvas {
         links::paint(self, &scene.frame.links, &scene.camera);
         match scene.frame.layout {
             Layout::Field => drop(field::paint(self, scene)),
-            Layout::Board | Layout::Text => {
+            _ => {
                 board::paint_tokens(self, scene);
                 for label in &scene.frame.labels {
                     let (x, y) = scene.camera.middle_of(label.at);

@@ -142,7 +142,7 @@ fn paint_links(
             Stroke::Dotted => {
                 shapes.push(Shape::Line { from, to, width, colour: faded(colour, 0.4) })
             }
-            Stroke::Solid => shapes.push(Shape::Line { from, to: along(shaft), width, colour }),
+            _ => shapes.push(Shape::Line { from, to: along(shaft), width, colour }),
         }
         // A volley of misses would bury its target in arrowheads.
         if has_head && link.stroke == Stroke::Solid {

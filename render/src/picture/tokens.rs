@@ -85,12 +85,12 @@ fn body(shape: frame::Shape, centre: Pixel, radius: f32, colour: Rgba) -> Shape 
             let side = (radius * 2.0).round().max(1.0);
             Shape::Rect { area: Area::around(centre, side, side).snapped(), radius: 0.0, colour }
         }
-        frame::Shape::Circle | frame::Shape::Bare => Shape::Circle { centre, radius, colour },
         frame::Shape::Square => {
             let area = Area::around(centre, radius * 1.84, radius * 1.84);
             Shape::Rect { area, radius: radius * 0.26, colour }
         }
         frame::Shape::Triangle => polygon(&[[0.0, -1.15], [1.15, 0.9], [-1.15, 0.9]]),
         frame::Shape::Diamond => polygon(&[[0.0, -1.2], [1.2, 0.0], [0.0, 1.2], [-1.2, 0.0]]),
+        _ => Shape::Circle { centre, radius, colour },
     }
 }

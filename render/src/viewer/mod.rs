@@ -134,11 +134,6 @@ impl Viewer {
         &self.head.timeline
     }
 
-    /// Gives the run back.
-    pub fn into_timeline(self) -> Timeline {
-        self.head.timeline
-    }
-
     /// Starts playing.
     pub fn play(&mut self) {
         self.start(Motion::Playing { way: Way::On, owed: 0.0 });
@@ -230,7 +225,9 @@ impl Viewer {
     }
 
     fn look(&self) -> Look {
-        Look { step: self.head.step, ..self.look.clone() }
+        let mut look = self.look.clone();
+        look.step = self.head.step;
+        look
     }
 
     fn take_side(&mut self, number: usize) {

@@ -28,7 +28,7 @@ impl View {
             match frame.layout {
                 // Those at the edge of a field need room for their names.
                 Layout::Field => keep_centre_in(&mut camera, frame.bounds),
-                Layout::Board | Layout::Text => camera.confine(frame.bounds),
+                _ => camera.confine(frame.bounds),
             }
         }
         *self = Self { camera: Some(camera), is_zoomed: chosen.is_some(), subject };

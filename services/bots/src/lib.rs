@@ -1,6 +1,8 @@
 //! The bot server: it runs a game's Lua bots on timers, apart from the game server, brings them back
 //! after a crash, and gives any bot's life as a replay. docs/bots.md is the manual.
 //!
+//! This crate is a part of the `tickwright` program. Its Rust interface may change in any release.
+//!
 //! A bot is a *box*. Its life is fixed by its inputs, and one piece of code, `life`, turns inputs
 //! into actions for all three uses:
 //!

@@ -1,6 +1,8 @@
 //! A Pathfinder compendium: crawl the bestiary, search the spells, and fight real encounters.
 //! docs/compendium.md is the manual.
 //!
+//! This crate is a part of the `tickwright` program. Its Rust interface may change in any release.
+//!
 //! Pages and JSON files become the records of `model`, which `store` keeps in a data folder together
 //! with whatever is worked out from them once.
 

@@ -146,7 +146,6 @@ impl Playing {
                 vec![fixed("↑↓", "Choose", Key::Down), bound(Action::Interact, "Answer"), menu]
             }
             Prompt::Code => vec![fixed("Enter", "Answer", Key::Enter), menu],
-            Prompt::Over(_) => Vec::new(),
             Prompt::Free => {
                 let act = view.action.as_deref().map(|label| bound(Action::Interact, label));
                 let others = [
@@ -157,6 +156,7 @@ impl Playing {
                 ];
                 act.into_iter().chain(others).collect()
             }
+            _ => Vec::new(),
         };
         let buttons: Vec<_> =
             buttons.iter().map(|(name, what, key)| (name.as_str(), *what, *key)).collect();

@@ -254,7 +254,7 @@ impl Study {
     }
 
     /// Like [`finish`](Self::finish), but gives the results even if a file cannot be written.
-    pub fn conclude(mut self) -> Result<(Finished, Result<()>)> {
+    pub(crate) fn conclude(mut self) -> Result<(Finished, Result<()>)> {
         if !self.is_done() {
             return Err(Problem::new("the study has seeds left to run").into());
         }

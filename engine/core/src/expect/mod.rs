@@ -126,6 +126,7 @@ pub struct Breach {
 impl Games {
     /// The tests of a scenario that was [loaded](Self::load) from `path`: each case of its `expect`,
     /// or else a smoke run. Fails on a wrong condition, override or inputs file.
+    #[doc(hidden)]
     pub fn tests(&self, scenario: &Scenario, path: &Path) -> Result<Vec<Test>> {
         let smoke = [Case { stop_at: Some(SMOKE_TICKS), is_smoke: true, ..Case::default() }];
         let cases = if scenario.has_expect() { scenario.cases() } else { &smoke };

@@ -3,6 +3,9 @@
 //!
 //! A scene is measured in squares, with x to the right and y down. The square at (x, y) reaches to
 //! (x + 1, y + 1), and whatever stands at a [`Point`] stands in the middle of that square.
+//!
+//! The structs here that have a `Default` may gain fields. End their literals with
+//! `..Default::default()`, and their patterns with `..`.
 
 mod colour;
 mod moment;
@@ -43,6 +46,7 @@ pub struct Frame {
 
 /// How a scene's squares are shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Layout {
     /// Open ground, at any zoom. A square is tiny, such as a foot, and tokens keep their size.
     #[default]

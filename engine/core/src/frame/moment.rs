@@ -7,6 +7,7 @@ use crate::{Deed, Result, Snapshot};
 
 /// One tick of a run, to be drawn.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct Moment<'a> {
     /// The state after the tick.
     pub state: &'a Snapshot,
@@ -24,6 +25,11 @@ impl<'a> Moment<'a> {
     /// A state with no past.
     pub fn of(state: &'a Snapshot) -> Self {
         Self { state, before: state, deeds: &[], history: None, cache: None }
+    }
+
+    /// The tick that led from `before` to `state`.
+    pub fn between(before: &'a Snapshot, state: &'a Snapshot, deeds: &'a [Deed<'a>]) -> Self {
+        Self { before, deeds, ..Self::of(state) }
     }
 
     /// Lends the game its cache, or a new one. Ticks are drawn in any order, and a picture must
@@ -58,6 +64,7 @@ pub trait History {
 
 /// How a moment is looked at. The default sees everything, and selects nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Look {
     /// A position in [`Game::points_of_view`](crate::Game::points_of_view). 0 sees everything.
     pub point_of_view: usize,

@@ -208,6 +208,7 @@ pub struct Token {
 
 /// A token's outline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Shape {
     /// A disc.
     #[default]
@@ -276,6 +277,7 @@ pub struct Link {
 
 /// How a [`Link`] is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Stroke {
     /// Unbroken.
     Solid,

@@ -119,6 +119,7 @@ impl Scenario {
     }
 
     /// Whether it states any tests. One with overrides, or out of a replay, never does.
+    #[doc(hidden)]
     pub fn has_expect(&self) -> bool {
         !self.0.cases.is_empty()
     }

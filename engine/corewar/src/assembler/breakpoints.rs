@@ -1,7 +1,7 @@
 //! `;break`, `;trace` and `;debug`: comments that mark instructions for a debugger.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Directive {
+pub(crate) enum Directive {
     Break,
     Trace { on: bool },
     Debug { on: bool },
@@ -27,7 +27,7 @@ enum Marking {
 
 /// Decides which instructions are marked.
 #[derive(Default)]
-pub struct Marker {
+pub(crate) struct Marker {
     marking: Marking,
     ignores_directives: bool,
 }

@@ -11,7 +11,7 @@ use super::symbols::Keyword;
 use crate::{Instruction, Mode, Modifier, Opcode, Settings};
 
 #[derive(Default)]
-pub struct Program {
+pub(crate) struct Program {
     pub code: Vec<Instruction>,
     /// Where in the source text each instruction was asked for.
     pub offsets: Vec<u32>,
@@ -28,7 +28,7 @@ struct Encoder<'a, 'source> {
     settings: &'a Settings,
 }
 
-pub fn run(
+pub(crate) fn run(
     stream: &mut Stream,
     evaluator: &mut Evaluator,
     settings: &Settings,

@@ -10,7 +10,7 @@ use super::symbols::{Meaning, Symbol, Symbols};
 
 /// What an expression is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub(crate) enum Purpose {
     Operand,
     /// ORG, END and PIN, in which labels count from the first instruction.
     Directive,
@@ -20,7 +20,7 @@ pub enum Purpose {
 }
 
 #[derive(Default)]
-pub struct Evaluator {
+pub(crate) struct Evaluator {
     pub registers: Registers,
     items: Vec<Item>,
     places: Vec<Place>,

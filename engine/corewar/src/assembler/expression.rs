@@ -4,11 +4,11 @@
 const DEPTH_MAX: usize = 256;
 
 /// The values of `a` to `z`.
-pub type Registers = [i64; 26];
+pub(crate) type Registers = [i64; 26];
 
 /// A piece of an expression whose names have been resolved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Item {
+pub(crate) enum Item {
     Number(u64),
     Register(u8),
     Char(char),
@@ -27,7 +27,7 @@ impl Item {
 
 /// What is wrong, and at which item. The index is past the last if something is missing there.
 #[derive(Debug)]
-pub struct Fault {
+pub(crate) struct Fault {
     pub index: usize,
     pub message: String,
 }
@@ -112,14 +112,14 @@ enum Step {
     Binary { operator: Operator, index: usize },
 }
 
-pub struct Value {
+pub(crate) struct Value {
     pub number: i64,
     /// The index of the first operator whose result did not fit in 64 bits.
     pub overflow: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Expression(Vec<Step>);
+pub(crate) struct Expression(Vec<Step>);
 
 impl Expression {
     pub fn parse(items: &[Item]) -> Result<Self, Fault> {
@@ -246,7 +246,7 @@ impl Parser<'_> {
 }
 
 /// Names a character in a message. One that may be invisible, or a look-alike, gets its code.
-pub fn describe(c: char) -> String {
+pub(crate) fn describe(c: char) -> String {
     if c.is_ascii_graphic() {
         format!("`{c}`")
     } else {

@@ -26,6 +26,7 @@ pub struct Formula {
 /// Why a [`Formula`] cannot be read, or has no value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("column {column}: {message}")]
+#[non_exhaustive]
 pub struct FormulaError {
     /// Where in the formula, in characters and from 1.
     pub column: usize,

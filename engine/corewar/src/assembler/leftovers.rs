@@ -6,7 +6,7 @@
 /// pMARS reads no longer line than this.
 const CAPACITY: usize = 256;
 
-pub struct Leftovers([u8; CAPACITY]);
+pub(crate) struct Leftovers([u8; CAPACITY]);
 
 impl Leftovers {
     pub fn new() -> Self {

@@ -6,7 +6,7 @@ use super::source::{Source, is_blank};
 use super::symbols::{Symbol, Symbols};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     Word(Symbol),
     /// The digit count matters because numbers side by side join. Too large a value saturates.
     Number {
@@ -41,7 +41,7 @@ impl Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token {
+pub(crate) struct Token {
     pub kind: Kind,
     /// A blank comes before it.
     pub spaced: bool,
@@ -49,7 +49,7 @@ pub struct Token {
 }
 
 /// A name or an author, decoded and as it was in the file.
-pub struct Credit {
+pub(crate) struct Credit {
     pub text: String,
     pub bytes: Vec<u8>,
 }
@@ -63,7 +63,7 @@ impl Credit {
     }
 }
 
-pub struct Credits {
+pub(crate) struct Credits {
     pub name: Credit,
     pub author: Credit,
 }
@@ -72,7 +72,11 @@ const NO_NAME: &str = "Unknown";
 const NO_AUTHOR: &str = "Anonymous";
 
 /// The tokens between the `;redcode` markers. Every line that has any ends in [`Kind::LineEnd`].
-pub fn read(source: &Source, symbols: &mut Symbols, report: &mut Report) -> (Vec<Token>, Credits) {
+pub(crate) fn read(
+    source: &Source,
+    symbols: &mut Symbols,
+    report: &mut Report,
+) -> (Vec<Token>, Credits) {
     let mut credits = Credits {
         name: Credit::new("", false, NO_NAME),
         author: Credit::new("", false, NO_AUTHOR),

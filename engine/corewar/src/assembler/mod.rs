@@ -62,6 +62,7 @@ impl Default for Context {
 
 /// A name for an address in a warrior.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Label {
     /// As written, with any `&counter` filled in.
     pub name: String,
@@ -71,6 +72,7 @@ pub struct Label {
 
 /// A warrior, and what else its source had to say.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Assembly {
     /// The program. It has no code if the source has no instruction, which is only a warning.
     pub warrior: Warrior,

@@ -15,6 +15,7 @@ pub enum Severity {
 
 /// A stretch of one source line.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Location {
     /// The line number, from 1.
     pub line: u32,
@@ -33,6 +34,7 @@ impl Location {
 
 /// How text came to be assembled somewhere other than where it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SiteKind {
     /// An EQU was used here.
     Equ,
@@ -45,6 +47,7 @@ pub enum SiteKind {
 
 /// A use of an EQU, or a FOR, that a [`Problem`] came through.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Site {
     /// Which of the two.
     pub kind: SiteKind,
@@ -54,6 +57,7 @@ pub struct Site {
 
 /// Something wrong with a source. Displays as `line:column: severity: message`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Problem {
     /// Error or warning.
     pub severity: Severity,

@@ -11,7 +11,7 @@ const PROBLEMS_MAX: usize = 100;
 
 /// A piece of the source text, and the way by which it reached the assembler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub(crate) struct Place {
     pub start: u32,
     pub end: u32,
     pub via: Via,
@@ -30,13 +30,13 @@ impl Place {
 
 /// The innermost expansion around a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Via(u32);
+pub(crate) struct Via(u32);
 
 impl Via {
     pub const DIRECT: Self = Self(u32::MAX);
 }
 
-pub struct Report<'a> {
+pub(crate) struct Report<'a> {
     pub source: &'a Source,
     expansions: Vec<(SiteKind, Place)>,
     problems: Vec<Problem>,

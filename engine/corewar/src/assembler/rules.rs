@@ -2,7 +2,7 @@
 
 use crate::{Mode, Modifier, Opcode};
 
-pub fn default_modifier(opcode: Opcode, a_mode: Mode, b_mode: Mode) -> Modifier {
+pub(crate) fn default_modifier(opcode: Opcode, a_mode: Mode, b_mode: Mode) -> Modifier {
     use Opcode::*;
     match opcode {
         Dat | Nop => Modifier::F,
@@ -16,7 +16,7 @@ pub fn default_modifier(opcode: Opcode, a_mode: Mode, b_mode: Mode) -> Modifier 
 }
 
 /// Why ICWS'88 refuses an opcode, if it does.
-pub fn icws88_opcode_fault(opcode: Opcode) -> Option<String> {
+pub(crate) fn icws88_opcode_fault(opcode: Opcode) -> Option<String> {
     use Opcode::*;
     match opcode {
         Seq => Some("ICWS'88 has no SEQ; write CMP".into()),
@@ -28,13 +28,13 @@ pub fn icws88_opcode_fault(opcode: Opcode) -> Option<String> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
+pub(crate) enum Field {
     A,
     B,
 }
 
 /// Why ICWS'88 refuses a mode in this position, if it does.
-pub fn icws88_mode_fault(opcode: Opcode, field: Field, mode: Mode) -> Option<String> {
+pub(crate) fn icws88_mode_fault(opcode: Opcode, field: Field, mode: Mode) -> Option<String> {
     use Mode::*;
     use Opcode::*;
     match (opcode, field, mode) {

@@ -8,14 +8,14 @@ const SOURCE_BYTES_MAX: usize = 4 << 20;
 /// DOS editors end a file with this byte, and old transfer programs pad with it.
 const DOS_END_OF_FILE: u8 = 0x1a;
 
-pub struct Line {
+pub(crate) struct Line {
     /// Where it lies in [`Source::text`], without its line break.
     pub range: Range<usize>,
     /// Its bytes were not UTF-8, so each became one character.
     pub latin1: bool,
 }
 
-pub struct Source {
+pub(crate) struct Source {
     pub text: String,
     /// Never empty.
     pub lines: Vec<Line>,
@@ -64,7 +64,7 @@ impl Source {
 }
 
 /// White space as C knows it: unlike Rust's ASCII test, this includes the vertical tab.
-pub fn is_blank(c: char) -> bool {
+pub(crate) fn is_blank(c: char) -> bool {
     matches!(c, ' ' | '\t'..='\r')
 }
 

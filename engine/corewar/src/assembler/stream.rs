@@ -13,10 +13,10 @@ use super::symbols::{Meaning, Symbol, Symbols};
 const EXPANSION_TOKENS_MAX: usize = 2_000_000;
 
 /// How deep EQUs may nest, and likewise FOR blocks.
-pub const NESTING_MAX: usize = 100;
+pub(crate) const NESTING_MAX: usize = 100;
 
 /// Assembly cannot go on. The reason has been reported.
-pub struct Halt;
+pub(crate) struct Halt;
 
 /// A position in the file, in a stored statement or in the text of an EQU.
 #[derive(Clone)]
@@ -28,15 +28,15 @@ struct Frame {
 
 /// Whether numbers side by side make one. They do when a line is first read, and only then.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Numbers {
+pub(crate) enum Numbers {
     Join,
     KeepApart,
 }
 
 /// A position to return to, for the next pass of a FOR.
-pub struct Bookmark(Vec<Frame>);
+pub(crate) struct Bookmark(Vec<Frame>);
 
-pub struct Stream<'a> {
+pub(crate) struct Stream<'a> {
     /// The file, and after it the EQU texts and statements stored so far.
     pub tokens: Vec<Token>,
     pub symbols: Symbols,

@@ -7,7 +7,10 @@ const NAME_BYTES_MAX: usize = 64;
 const CANDIDATES_MAX: usize = 2000;
 
 /// The candidate fewest edits away, if it is close enough to be a slip. Letter case is free.
-pub fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    word: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
     if word.len() > NAME_BYTES_MAX {
         return None;
     }
@@ -22,7 +25,7 @@ pub fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
         .map(|(_, candidate)| candidate)
 }
 
-pub fn nearest_keyword(word: &str) -> Option<&'static str> {
+pub(crate) fn nearest_keyword(word: &str) -> Option<&'static str> {
     // Swapped letters are the likeliest slip: `jpm` is JMP, although JMZ is as few edits away.
     let letters = |word: &str| {
         let mut letters = word.to_ascii_uppercase().into_bytes();
@@ -35,6 +38,6 @@ pub fn nearest_keyword(word: &str) -> Option<&'static str> {
 }
 
 /// The end of a message, or nothing if there is no guess.
-pub fn did_you_mean(guess: Option<&str>) -> String {
+pub(crate) fn did_you_mean(guess: Option<&str>) -> String {
     guess.map_or_else(String::new, |guess| format!("; did you mean `{guess}`?"))
 }

@@ -9,10 +9,10 @@ use crate::{Opcode, Settings};
 const VERSION: u32 = 94;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Symbol(u32);
+pub(crate) struct Symbol(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keyword {
+pub(crate) enum Keyword {
     Opcode(Opcode),
     Org,
     Pin,
@@ -37,7 +37,7 @@ impl Keyword {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
+pub(crate) enum Meaning {
     Unknown,
     Keyword(Keyword),
     Constant(u32),
@@ -55,7 +55,7 @@ pub enum Meaning {
     },
 }
 
-pub struct Entry {
+pub(crate) struct Entry {
     pub name: String,
     pub meaning: Meaning,
     /// Where a label, EQU or counter was last defined, as an offset into the source text.
@@ -63,7 +63,7 @@ pub struct Entry {
     pub was_counter: bool,
 }
 
-pub struct Symbols {
+pub(crate) struct Symbols {
     by_name: BTreeMap<String, Symbol>,
     entries: Vec<Entry>,
     constants: [(&'static str, u32); 11],

@@ -69,12 +69,13 @@ impl CoreWar {
     pub const MAX_CORE_SIZE: u32 = 1 << 24;
 
     /// The most processes, and the most P-space cells, of all the warriors together.
-    pub const MAX_SHARED: u32 = 1 << 25;
+    const MAX_SHARED: u32 = 1 << 25;
 
     /// The largest `rounds_per_tick`.
     pub const MAX_ROUNDS_PER_TICK: u32 = 4096;
 
     /// The score formula of the `multi` hill: only a sole survivor scores.
+    #[doc(hidden)]
     pub const MULTI_FORMULA: &str = "S==1";
 
     /// [`Settings::validate`], and the game's own limits, which bound its memory.
@@ -115,6 +116,7 @@ impl CoreWar {
     }
 
     /// The warriors' names, trimmed, with `(2)`, `(3)`... added to those that would repeat.
+    #[doc(hidden)]
     pub fn distinct_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         let mut taken = std::collections::BTreeSet::new();
         let distinct = |name: &str| {

@@ -79,7 +79,10 @@ impl CoreWarFile {
         let name = self.preset.as_deref().unwrap_or("94");
         let Ok(mut base) = Settings::preset(&name.to_ascii_lowercase()) else {
             let problem = Problem::new(format!("unknown preset `{name}`"));
-            loader.report("preset", problem.with_help(suggest(name, Settings::PRESETS)));
+            loader.report(
+                "preset",
+                problem.with_help(suggest(name, Settings::PRESETS.iter().copied())),
+            );
             return None;
         };
         if let Some(core_size) = self.core_size {

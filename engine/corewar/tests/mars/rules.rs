@@ -136,5 +136,5 @@ fn presets_are_pmars_option_files() {
         [8000, 8000, 80_000, 100, 500],
         [55_440, 10_000, 500_000, 200, 3465],
     ];
-    assert_eq!(Settings::PRESETS.map(row), expected);
+    assert_eq!(Vec::from_iter(Settings::PRESETS.iter().copied().map(row)), expected);
 }

@@ -128,7 +128,7 @@ impl Table {
     }
 
     /// A problem under `heading` in a row of the [body](Self::body).
-    pub fn problem_in(&self, row: usize, heading: &str, message: impl Display) -> Problem {
+    pub(crate) fn problem_in(&self, row: usize, heading: &str, message: impl Display) -> Problem {
         match self.body().nth(row) {
             Some(row) => row.problem(self.column(heading).unwrap_or_default(), message),
             None => self.problem(message.to_string()),

@@ -27,10 +27,10 @@ use self::{
     state::{Clock, Computer, Counter, Hero, Named, Pixel, Position, Routine, Scene},
 };
 use crate::{
-    Credit, Direction, Input, QuestScenario, TICKS_PER_SECOND,
+    Credit, Direction, Input, TICKS_PER_SECOND,
     atlas::{Atlas, TRANSPARENT},
     geometry::Spot,
-    story::{self, SECRETS, STORY, Slot, Story},
+    story::{self, SECRETS, STORY, Slot, Story, source::QuestFile},
 };
 
 /// A checked quest. Cloning it is cheap.
@@ -99,6 +99,7 @@ impl Quest {
     }
 
     /// Its maps, colours, teleports and places, as they are before the story changes any.
+    #[doc(hidden)]
     pub fn atlas(&self) -> &Atlas {
         &self.0.atlas
     }
@@ -106,11 +107,11 @@ impl Quest {
 
 impl Game for Quest {
     const NAME: &'static str = "Quest";
-    type Scenario = QuestScenario;
+    type Scenario = QuestFile;
     type Input = Input;
     type View = View;
 
-    fn load(scenario: QuestScenario, loader: &mut Loader) -> Option<Self> {
+    fn load(scenario: QuestFile, loader: &mut Loader) -> Option<Self> {
         let (atlas, story) = story::compile(&scenario, loader)?;
         let mut next = (1 + story.characters.len() + story.counters.len()) as u32;
         let sizes = atlas.maps.iter().map(|map| map.cells.len() as u32);

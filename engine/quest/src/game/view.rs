@@ -48,6 +48,7 @@ pub struct View {
 
 /// What a quest is waiting for. Time passes only while it is [`Free`](Self::Free).
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Prompt {
     /// Nothing: the hero may walk.
     Free,
@@ -92,6 +93,7 @@ impl Quest {
     }
 
     /// The computer of a simulation of this quest, unless its stored files make no sense.
+    #[doc(hidden)]
     pub fn terminal(&self, world: &World) -> Option<Terminal> {
         let computer = world.get_resource::<Computer>()?;
         let shell = Shell::load(&self.0.story.computer.home, &computer.saved()).ok()?;

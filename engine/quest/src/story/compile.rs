@@ -9,7 +9,7 @@ use super::{
     STORY, Slot, Story, Target, Text,
     lints::Origin,
     names::Names,
-    source::{self, QuestScenario},
+    source::{self, QuestFile},
 };
 use crate::{
     TICKS_PER_SECOND,
@@ -24,7 +24,7 @@ const PARTS_MAX: usize = 10_000;
 const LOOK_MAX: usize = 16;
 
 pub(super) struct Compiler<'a, 'l> {
-    pub(super) source: &'a QuestScenario,
+    pub(super) source: &'a QuestFile,
     pub(super) reading: &'a Reading,
     pub(super) loader: &'a mut Loader<'l>,
     pub(super) names: Names<'a>,
@@ -40,7 +40,7 @@ pub(super) struct Compiler<'a, 'l> {
     pub(super) landings: Vec<(Spot, String)>,
 }
 
-pub(crate) fn compile(source: &QuestScenario, loader: &mut Loader) -> Option<(Atlas, Story)> {
+pub(crate) fn compile(source: &QuestFile, loader: &mut Loader) -> Option<(Atlas, Story)> {
     let reading = Reading::new(|file| {
         let bytes = loader.try_read(&source.in_world(file));
         bytes.map_err(|error| error.problems().iter().map(|problem| &*problem.message).collect())
@@ -74,7 +74,7 @@ pub(crate) fn compile(source: &QuestScenario, loader: &mut Loader) -> Option<(At
     Some((reading.atlas, story))
 }
 
-impl QuestScenario {
+impl QuestFile {
     /// The path from the scenario's folder of a file in its `world` folder.
     pub(super) fn in_world(&self, file: &str) -> String {
         match self.world.trim_end_matches(['/', '\\']) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tickwright_core::{Problem, text::suggest};
 
-use super::{BUILT_IN, Probe, Slot, condition::is_reserved, source::QuestScenario};
+use super::{BUILT_IN, Probe, Slot, condition::is_reserved, source::QuestFile};
 use crate::{
     atlas::Atlas,
     geometry::{Area, Spot},
@@ -57,7 +57,7 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub(super) fn new(source: &QuestScenario, atlas: &'a Atlas) -> Self {
+    pub(super) fn new(source: &QuestFile, atlas: &'a Atlas) -> Self {
         let mut counters = BUILT_IN.map(str::to_owned).to_vec();
         let mut counted = |noun: &'static str, names: Vec<&String>| {
             let kind = Kind::new(noun, names.iter().copied(), counters.len());

@@ -7,7 +7,7 @@ use serde::Deserialize;
 /// The fields of a `Quest(...)` scenario, before they are checked.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct QuestScenario {
+pub struct QuestFile {
     pub(crate) title: String,
     pub(crate) world: String,
     pub(crate) start: Option<String>,

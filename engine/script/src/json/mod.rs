@@ -21,7 +21,7 @@ pub struct Json(Box<str>);
 
 impl Json {
     /// The longest text that a script may produce, in bytes.
-    pub const OUTPUT_BYTES_MAX: usize = 1 << 20;
+    pub(crate) const OUTPUT_BYTES_MAX: usize = 1 << 20;
 
     /// Checks `text`, and drops its blanks. Refuses an integer beyond ±2⁵³, which Lua would round,
     /// and nesting deeper than 100.

@@ -144,7 +144,7 @@ fn a_viewer_shows_the_action_the_arguments_and_the_globals() {
     let [before, state] = [7, 8].map(|tick| replay.state_at(tick).unwrap());
     let drawn = replay.for_each_tick(8..=8, |record| {
         let deeds = &record.deeds(state.schema())?;
-        let moment = Moment { before: &before, deeds, ..Moment::of(&state) };
+        let moment = Moment::between(&before, &state, deeds);
         Ok(ControlFlow::Break(scenario.draw(&moment, &Look::default())))
     });
     let panels = drawn.unwrap().unwrap().panels;

@@ -7,7 +7,7 @@ use crate::assembler::report::Place;
 use crate::assembler::stream::{Bookmark, Halt, NESTING_MAX};
 use crate::assembler::symbols::{Keyword, Meaning, Symbol};
 
-pub struct Loop {
+pub(crate) struct Loop {
     place: Place,
     block: Bookmark,
     /// With the meaning that the name gets back afterwards.

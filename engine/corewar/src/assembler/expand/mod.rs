@@ -21,7 +21,7 @@ const LABELS_PER_LINE_MAX: usize = 7;
 const EXCESS_INSTRUCTIONS_MAX: u32 = 10_000;
 
 /// An instruction, ORG, PIN or END, whose operands may still hold names defined further down.
-pub struct Statement {
+pub(crate) struct Statement {
     pub keyword: Keyword,
     pub place: Place,
     pub address: u32,
@@ -46,7 +46,7 @@ struct Expander<'a, 'source> {
     seen_end: bool,
 }
 
-pub fn run(
+pub(crate) fn run(
     stream: &mut Stream,
     evaluator: &mut Evaluator,
     settings: &Settings,

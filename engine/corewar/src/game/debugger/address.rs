@@ -7,7 +7,7 @@ use crate::game::trace::Situation;
 
 /// An address that may be counted from where a warrior loads, and so moves with it each round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Address {
+pub(crate) struct Address {
     warrior: Option<usize>,
     offset: i64,
 }
@@ -35,7 +35,7 @@ impl Address {
 }
 
 /// What an address is read against.
-pub struct Names<'a> {
+pub(crate) struct Names<'a> {
     pub listing: &'a Listing,
     pub now: &'a Situation,
     pub cursor: u32,

@@ -6,7 +6,7 @@ use crate::game::trace::{Access, Situation};
 use crate::mars::Fate;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Break {
+pub(crate) enum Break {
     /// Before a cell runs, or after it is read or written. The range wraps, and includes `last`.
     Cells { access: Access, first: Address, last: Address },
     /// Before an instruction that `;break` marks runs, or any copy of it.

@@ -7,7 +7,7 @@ use crate::game::picture::{Studio, cell_pick};
 use crate::game::trace::{Access, Place, Situation};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Way {
+pub(crate) enum Way {
     On,
     Back,
 }

@@ -27,7 +27,7 @@ const SEARCHED_STEPS_MAX: u64 = 20_000_000;
 
 /// A step of a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub(crate) struct Place {
     pub round: u32,
     pub steps: u64,
 }
@@ -43,7 +43,7 @@ impl Situation {
     }
 }
 
-pub struct Trace {
+pub(crate) struct Trace {
     rules: Arc<Match>,
     /// The seed of the placements, which tells one run of the scenario from another.
     series: u32,

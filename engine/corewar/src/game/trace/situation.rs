@@ -10,14 +10,14 @@ const RECENT_STEPS: usize = 8;
 
 /// An instruction of a warrior's source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Origin {
+pub(crate) struct Origin {
     pub warrior: u8,
     pub offset: u32,
 }
 
 /// One use of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Touch {
+pub(crate) struct Touch {
     pub warrior: u8,
     pub access: Access,
     /// From 1. Loading is a write in cycle 0.
@@ -28,7 +28,7 @@ pub struct Touch {
 
 /// A cell's history.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Mark {
+pub(crate) struct Mark {
     /// What it was loaded as, or is a copy of. A copy so keeps its label and its `;break`.
     pub origin: Option<Origin>,
     /// The latest use of each kind.
@@ -58,14 +58,14 @@ impl Mark {
 
 /// The end of a warrior's last process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Death {
+pub(crate) struct Death {
     pub step: Step,
     /// The last write to the cell that it died on.
     pub blow: Option<Touch>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Contender {
+pub(crate) struct Contender {
     pub position: u32,
     /// Its processes' numbers, in the order of its queue.
     pub numbers: VecDeque<u32>,
@@ -74,7 +74,7 @@ pub struct Contender {
 }
 
 #[derive(Clone)]
-pub struct Situation {
+pub(crate) struct Situation {
     pub mars: Mars,
     pub round: u32,
     /// The steps taken since the trace began.

@@ -4,7 +4,7 @@ use crate::mars::{Fate, Mars, Observer};
 use crate::{Instruction, Mode, Modifier, Opcode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Access {
+pub(crate) enum Access {
     Read,
     Write,
     Execute,
@@ -12,7 +12,7 @@ pub enum Access {
 
 /// One instruction, run by one process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
+pub(crate) struct Step {
     /// From 1.
     pub cycle: u32,
     pub warrior: u8,

@@ -7,7 +7,7 @@ use crate::game::Match;
 use crate::game::state::{Cell, Process, Round};
 use crate::mars::{Mars, Progress};
 
-pub struct Stored<'a> {
+pub(crate) struct Stored<'a> {
     state: &'a Snapshot,
     world: EntityView<'a>,
     warriors: Vec<EntityView<'a>>,

@@ -6,7 +6,7 @@ const FIRST_SPACING: u64 = 1024;
 const CHECKPOINTS_MAX: usize = 64;
 const CHECKPOINT_BYTES_MAX: usize = 64 << 20;
 
-pub struct Tape {
+pub(crate) struct Tape {
     head: Situation,
     /// In order, starting with the first situation.
     checkpoints: Vec<Situation>,
