@@ -2,7 +2,6 @@
 //! text passes through [`printable`] on its way.
 
 use std::{
-    borrow::Cow,
     fmt::Display,
     io::{self, BufWriter, Stdout, Write},
 };
@@ -12,6 +11,7 @@ use anstream::AutoStream;
 use anstyle::Style;
 use serde::Serialize;
 use serde_json::{Value, json};
+pub(crate) use tickwright_core::text::{counted, printable};
 use tickwright_core::{Error, Problem};
 use unicode_width::UnicodeWidthStr;
 
@@ -85,18 +85,6 @@ pub(crate) fn write_json_line(out: &mut impl Write, value: &impl Serialize) -> i
     out.write_all(b"\n")
 }
 
-/// Escapes what a terminal would obey instead of show.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let is_command =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(is_command) {
-        return text.into();
-    }
-    text.chars()
-        .map(|c| if is_command(c) { c.escape_default().to_string() } else { c.to_string() })
-        .collect()
-}
-
 /// A message on standard error. If that is closed too, there is nobody left to tell.
 pub(crate) fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
@@ -150,9 +138,4 @@ pub(crate) fn problem_json(problem: &Problem) -> Value {
 
 pub(crate) fn hex(hash: u64) -> String {
     format!("{hash:016x}")
-}
-
-/// `1 tick`, `2 ticks`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

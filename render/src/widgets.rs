@@ -1,7 +1,5 @@
 //! The pieces that apps build their screens from, so that they all look alike.
 
-use std::borrow::Cow;
-
 use ratatui::{
     buffer::Buffer,
     layout::{Margin, Position, Rect},
@@ -9,6 +7,7 @@ use ratatui::{
     widgets::{Block, BorderType, Widget},
 };
 use tickwright_core::frame::{Bar, Colour, Panel, Pick, Row, Span};
+pub(crate) use tickwright_core::text::{is_command, printable};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::Key;
@@ -24,20 +23,6 @@ pub(crate) const LINE: Colour = Colour(0x414c61);
 pub const fn rgb(colour: Colour) -> Color {
     let [red, green, blue] = colour.channels();
     Color::Rgb(red, green, blue)
-}
-
-pub(crate) fn is_command(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Escapes what a terminal would obey instead of show.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_command) {
-        return text.into();
-    }
-    let escape =
-        |c: char| if is_command(c) { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(escape).collect()
 }
 
 /// Blanks a rectangle with a colour, which hides the scene there.

@@ -1,6 +1,6 @@
-//! Reading text as people save it, and helping with what they mistype.
+//! Reading text as people save it, helping with what they mistype, and showing it safely.
 
-use std::{fs::File, io::Read, ops::Range, path::Path};
+use std::{borrow::Cow, fs::File, io::Read, ops::Range, path::Path};
 
 use crate::{Error, Result};
 
@@ -71,6 +71,31 @@ pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         known.iter().take(LISTED_MAX).map(|name| format!("`{name}`")).collect();
     let more = if known.len() > LISTED_MAX { ", ..." } else { "" };
     (!known.is_empty()).then(|| format!("expected one of {}{more}", listed.join(", ")))
+}
+
+/// Whether a terminal would obey it instead of show it: a control, or a change of direction.
+pub fn is_command(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Escapes each character that [is a command](is_command).
+///
+/// ```
+/// # use tickwright_core::text::printable;
+/// assert_eq!(printable("Orc\x1b[2J"), r"Orc\u{1b}[2J");
+/// ```
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_command) {
+        return text.into();
+    }
+    let escape =
+        |c: char| if is_command(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(escape).collect()
+}
+
+/// `1 tick`, `2 ticks`: for nouns whose plural adds an `s`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -1,10 +1,5 @@
 //! The command line.
 
-use std::{
-    fmt::Display,
-    io::{self, Write},
-};
-
 use clap::{Args, Subcommand};
 use tickwright_core::Result;
 
@@ -33,19 +28,4 @@ impl Bots {
             Command::Demo(command) => command.execute(json).map(|()| true),
         }
     }
-}
-
-/// Prints a result. A server must outlive whoever was reading its output.
-pub(crate) fn say(line: impl Display) {
-    let _ = writeln!(io::stdout(), "{}", printable(line));
-}
-
-/// Prints a message.
-pub(crate) fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", printable(line));
-}
-
-/// Scripts and game servers write parts of these lines, and must not steer the terminal.
-fn printable(line: impl Display) -> String {
-    line.to_string().replace(char::is_control, "\u{fffd}")
 }

@@ -25,7 +25,7 @@ use tickwright_core::{Dice, Problem, Result};
 use tokio::net::TcpListener;
 
 use crate::{
-    cli::{note, say},
+    console::{note, say},
     interner::lock,
     options::Serve,
     server,

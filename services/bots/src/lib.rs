@@ -14,12 +14,14 @@
 
 mod cli;
 mod clock;
+mod console;
 mod debug;
 mod demo;
 mod history;
 mod http;
 mod interner;
 mod journal;
+mod json;
 mod life;
 mod options;
 mod outbound;

@@ -22,8 +22,8 @@ use tokio::{
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    cli::{note, say},
     clock::{Clock, SECOND},
+    console::{note, say},
     debug::Hub,
     history::Room,
     http,

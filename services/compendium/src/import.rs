@@ -9,7 +9,7 @@ use crate::{
     model::{Monster, Spell, web_address},
     names,
     read::{self, Page},
-    report::{Remark, Trouble, excerpt},
+    report::{Remark, Trouble, excerpt, without_place},
     search::unread_levels,
     store,
 };
@@ -29,12 +29,6 @@ pub(crate) fn file(path: &Path) -> Result<Page> {
     let mut page = records(&text).map_err(refuse)?;
     page.remarks.extend(assumed.map(|how| Remark::new(Trouble::Assumed, how)));
     Ok(page)
-}
-
-/// serde_json ends its messages with a place, which a [`Problem`] shows in its own way.
-pub(crate) fn without_place(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    excerpt(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause))
 }
 
 fn records(text: &str) -> Result<Page, Problem> {

@@ -7,6 +7,7 @@
 //! with whatever is worked out from them once.
 
 mod cli;
+mod console;
 mod crawl;
 mod encounter;
 mod import;

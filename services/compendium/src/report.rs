@@ -74,3 +74,9 @@ pub(crate) fn excerpt(text: &str) -> String {
         None => text.to_owned(),
     }
 }
+
+/// serde_json ends its messages with a place, which a `Problem` shows in its own way.
+pub(crate) fn without_place(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    excerpt(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause))
+}

@@ -17,9 +17,10 @@ use tickwright_core::prelude::Entity;
 use tickwright_script::Json;
 use tokio::sync::{Semaphore, oneshot};
 
-use super::{Failure, Server, read_body, reply, tree};
+use super::{Failure, Server, read_body, reply};
 use crate::{
     clock::{self, Micros},
+    json::tree,
     replay,
     server::Shared,
     shard::{Command, Refusal, Reply, Report},

@@ -20,7 +20,6 @@ pub(crate) use connections::serve;
 use failure::Failure;
 use http_body_util::BodyExt;
 use serde_json::Value;
-use tickwright_script::Json;
 
 use crate::server::Shared;
 
@@ -81,12 +80,6 @@ fn reply(status: StatusCode, body: &Value) -> Response {
     let headers =
         [(header::CONTENT_TYPE, "application/json"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
     (status, headers, format!("{body}\n")).into_response()
-}
-
-/// For putting checked JSON inside other JSON. The one key that serde_json keeps for itself
-/// makes it a string.
-pub(crate) fn tree(json: &Json) -> Value {
-    json.as_str().parse().unwrap_or_else(|_| json.as_str().into())
 }
 
 async fn read_body(mut body: Body) -> Result<Bytes, Failure> {

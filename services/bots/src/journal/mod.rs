@@ -26,7 +26,7 @@ pub(crate) use recovery::{Contents, Stored};
 use tickwright_core::Problem;
 
 use crate::{
-    cli::note,
+    console::note,
     interner::lock,
     stats::{Counter, Stats},
 };

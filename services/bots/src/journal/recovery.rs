@@ -12,7 +12,7 @@ use super::{
     folder::Folder,
     format::{self, MAGIC, VERSION},
 };
-use crate::{cli::note, history::History, life::Save, spec::Spec};
+use crate::{console::note, history::History, life::Save, spec::Spec};
 
 /// A box as the journal has it.
 pub(crate) struct Stored {

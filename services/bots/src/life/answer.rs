@@ -7,7 +7,7 @@ use tickwright_script::{Json, Returned};
 
 use crate::{
     clock::{self, Micros, YEAR},
-    http::tree,
+    json::tree,
     outbound,
 };
 

@@ -9,10 +9,10 @@ use tickwright_script::{Fault, Program, Sandbox};
 
 use super::{BoxGame, Recipe, stages::BOX};
 use crate::{
-    cli::say,
     clock,
+    console::say,
     history::CHECKPOINT_BYTES_MAX,
-    http::tree,
+    json::tree,
     life::{Answer, Input, Life, Origin, Progress},
     spec::SCRIPT_NAME,
 };

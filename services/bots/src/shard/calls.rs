@@ -9,8 +9,8 @@ use tickwright_core::prelude::*;
 use super::{Installed, Refusal, Reply, Shard, inbox::Listing, timers::Timer};
 use crate::{
     clock::{self, Micros},
-    http::tree,
     journal::Record,
+    json::tree,
     life::{Answer, Evaluation, Input, Origin, Progress},
     outbound::Post,
     server::Shared,

@@ -6,7 +6,7 @@ use tickwright_core::prelude::*;
 
 use super::{Installed, SLICE, Shard};
 use crate::{
-    cli::note,
+    console::note,
     history::{CHECKPOINT_BYTES_MAX, History},
     journal::{Record, Stored},
     life::Life,

@@ -7,11 +7,11 @@ use std::{
 
 use clap::Args;
 use serde_json::json;
-use tickwright_core::{Problem, Result};
+use tickwright_core::{Problem, Result, text::counted};
 use url::Url;
 
-use super::{note, say};
 use crate::{
+    console::{masked, note, say},
     crawl::{Plan, folder, site},
     import,
     report::{Remark, Trouble},
@@ -162,7 +162,7 @@ fn keep(
     };
     if harvest.is_empty() {
         tell(&harvest.remarks);
-        let pages = counted(harvest.pages, "page");
+        let pages = counted(harvest.pages as u64, "page");
         let why = format!("no spell or stat block was found in {pages}; nothing was changed");
         return Err(Problem::new(why).in_file(source).into());
     }
@@ -173,7 +173,7 @@ fn keep(
     let unlinked = if compendium.spells.is_empty() { [].into() } else { compendium.unlinked() };
     let lines = (harvest.remarks.iter().map(ToString::to_string))
         .chain(unlinked.iter().map(|name| format!("unlinked: no spell is named `{name}`")))
-        .map(|line| super::printable(line) + "\n");
+        .map(|line| masked(line) + "\n");
     if let Err(error) = store::write(&report, lines.collect::<String>().as_bytes()) {
         note(format_args!("warning: {error}"));
     }
@@ -198,9 +198,9 @@ fn keep(
     let count = |kind| harvest.remarks.iter().filter(|remark| remark.kind == kind).count();
     say(format_args!(
         "Read {} and {} from {}.",
-        counted(harvest.spells_read, "spell"),
-        counted(harvest.monsters_read, "monster"),
-        counted(harvest.pages, if source.is_empty() { "file" } else { "page" }),
+        counted(harvest.spells_read as u64, "spell"),
+        counted(harvest.monsters_read as u64, "monster"),
+        counted(harvest.pages as u64, if source.is_empty() { "file" } else { "page" }),
     ));
     let troubles = [
         (count(Trouble::Skipped), "skip"),
@@ -212,19 +212,15 @@ fn keep(
         (unlinked.len(), "unlinked spell name"),
     ];
     let troubles = troubles.into_iter().filter(|(count, _)| *count > 0);
-    let troubles = Vec::from_iter(troubles.map(|(count, noun)| counted(count, noun)));
+    let troubles = Vec::from_iter(troubles.map(|(count, noun)| counted(count as u64, noun)));
     if !troubles.is_empty() {
         say(format_args!("{}: see {}", troubles.join(", "), report.display()));
     }
     say(format_args!(
         "{} holds {} and {}, {stat_blocks} with a stat block.",
         data.display(),
-        counted(compendium.spells.len(), "spell"),
-        counted(compendium.monsters.len(), "monster"),
+        counted(compendium.spells.len() as u64, "spell"),
+        counted(compendium.monsters.len() as u64, "monster"),
     ));
     Ok(())
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

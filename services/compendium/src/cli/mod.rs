@@ -5,11 +5,7 @@ mod monster;
 mod search;
 mod serve;
 
-use std::{
-    fmt::Display,
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use tickwright_core::Result;
@@ -57,21 +53,4 @@ impl Data {
     pub(crate) fn open(&self) -> Result<Store> {
         Store::open(self.folder.as_deref())
     }
-}
-
-/// Prints one line of a result. A closed pipe is no fault.
-pub(crate) fn say(line: impl Display) {
-    let _ = writeln!(io::stdout(), "{}", printable(line));
-}
-
-/// Prints a message.
-pub(crate) fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", printable(line));
-}
-
-/// Crawled pages write parts of these lines, and must not steer the terminal.
-pub(crate) fn printable(line: impl Display) -> String {
-    let is_command =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    line.to_string().replace(is_command, "\u{fffd}")
 }

@@ -6,8 +6,9 @@ use clap::Args;
 use serde_json::{Value, json};
 use tickwright_core::{Problem, Result};
 
-use super::{Data, say};
+use super::Data;
 use crate::{
+    console::say,
     model::{Attack, Casting, Compendium, Monster, Protection, Speeds, StatBlock, Uses},
     names,
 };

@@ -6,8 +6,11 @@ use clap::Args;
 use serde_json::{Value, json};
 use tickwright_core::{Problem, Result};
 
-use super::{Data, note, say};
-use crate::search::{Answer, Offer, Request, Results, Searcher, parse_json};
+use super::Data;
+use crate::{
+    console::{note, say},
+    search::{Answer, Offer, Request, Results, Searcher, parse_json},
+};
 
 const REQUEST_BYTES_MAX: u64 = 1 << 20;
 

@@ -6,8 +6,11 @@ use clap::Args;
 use serde_json::json;
 use tickwright_core::{Problem, Result};
 
-use super::{Data, note, say, search};
-use crate::server;
+use super::{Data, search};
+use crate::{
+    console::{note, say},
+    server,
+};
 
 /// Serve the page that searches spells and monsters, and gives an encounter's odds
 #[derive(Args)]

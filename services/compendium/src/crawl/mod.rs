@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 pub(crate) use self::plan::Plan;
 use crate::{
-    cli::{note, printable},
+    console::{masked, note},
     read::Page,
 };
 
@@ -70,7 +70,7 @@ impl Progress {
         if !self.bar.is_hidden() {
             self.bar.set_length(known as u64);
             self.bar.set_position(done as u64);
-            self.bar.set_message(printable(format_args!("{found}: {place}")));
+            self.bar.set_message(masked(format_args!("{found}: {place}")));
         } else if done % Self::PAGES_PER_LINE == 0 {
             note(format_args!("{done}/{known} pages, {found}"));
         }

@@ -11,7 +11,7 @@ use tickwright_battle::bestiary::{FOLDER, INDEX, files};
 use tickwright_core::Result;
 
 use super::{entry, fighter};
-use crate::{cli::printable, model::Compendium, store::cannot};
+use crate::{console::masked, model::Compendium, store::cannot};
 
 /// Every monster's file, in a folder under a temporary name. Dropped, it is deleted.
 pub(crate) struct Fighters {
@@ -57,7 +57,7 @@ fn contents(compendium: &Compendium) -> Vec<(String, String)> {
     let mut index = String::new();
     for (monster, entry) in monsters.iter().zip(&entries) {
         let why = entry.as_ref().err().map_or(String::new(), |why| format!("\t{why}"));
-        index.extend(monster.all_names().map(|name| format!("{}{why}\n", printable(name))));
+        index.extend(monster.all_names().map(|name| format!("{}{why}\n", masked(name))));
     }
     // As in `Compendium::monster`: own names first, then aliases, then the words in any order.
     let able = || monsters.iter().enumerate().filter(|(number, _)| entries[*number].is_ok());

@@ -88,7 +88,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Records, BTreeMap<String, String>), 
     for (line, number) in body.lines().zip(2..).filter(|(line, _)| !line.trim().is_empty()) {
         let record = serde_json::from_str(line).map_err(|cause| {
             let at = cause.column().saturating_sub(1);
-            damaged(crate::import::without_place(&cause)).on_line(number, line, at..at + 1)
+            damaged(crate::report::without_place(&cause)).on_line(number, line, at..at + 1)
         })?;
         // The file may have been edited, and its addresses become links.
         match record {
