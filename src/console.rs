@@ -4,6 +4,8 @@
 use std::{
     fmt::Display,
     io::{self, BufWriter, Stdout, Write},
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering},
 };
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
@@ -15,7 +17,7 @@ pub(crate) use tickwright_core::text::{counted, printable};
 use tickwright_core::{Error, Problem};
 use unicode_width::UnicodeWidthStr;
 
-use crate::failure::{Failure, Fallible};
+use crate::failure::{Failure, Fallible, Status};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 
@@ -80,6 +82,26 @@ impl Console {
     }
 }
 
+/// Checks every file, whatever the others gave, and returns the worst status. A closed pipe ends
+/// the output but not the checking, or it could turn a failure into a success.
+pub(crate) fn each_file(
+    files: &[PathBuf],
+    console: &mut Console,
+    mut check: impl FnMut(&Path, &mut Console, &mut Status) -> Fallible,
+) -> Fallible<Status> {
+    let mut worst = Status::Done;
+    for file in files {
+        let mut status = Status::Done;
+        let printed = check(file, console, &mut status).and_then(|()| console.flush());
+        worst = worst.max(status);
+        match printed {
+            Err(Failure::PipeClosed) => {}
+            printed => printed?,
+        }
+    }
+    Ok(worst)
+}
+
 pub(crate) fn write_json_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     out.write_all(b"\n")
@@ -138,4 +160,15 @@ pub(crate) fn problem_json(problem: &Problem) -> Value {
 
 pub(crate) fn hex(hash: u64) -> String {
     format!("{hash:016x}")
+}
+
+static IS_VIEWING: AtomicBool = AtomicBool::new(false);
+
+/// Whether the viewer has the keyboard, so that a player in a live run cannot ask a person.
+pub(crate) fn is_viewing() -> bool {
+    IS_VIEWING.load(Ordering::Relaxed)
+}
+
+pub(crate) fn hand_to_viewer() {
+    IS_VIEWING.store(true, Ordering::Relaxed);
 }

@@ -3,17 +3,25 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering},
 };
 
-use tickwright_core::{Level, Result, Trial};
+use tickwright_core::{Level, Result, Tally, Trial};
 
 use crate::{
-    console,
+    console::{self, counted},
     files::{Draft, cannot_write},
 };
 
 /// Where replays of failures go, under the working folder.
 pub(crate) const FAILURES_FOLDER: &str = "tickwright-failures";
+
+static IS_EMBEDDED: AtomicBool = AtomicBool::new(false);
+
+/// Says that this process is not the command, so that commands to paste do not name it.
+pub fn mark_embedded() {
+    IS_EMBEDDED.store(true, Ordering::Relaxed);
+}
 
 /// How to start this program from a shell.
 #[derive(Clone)]
@@ -23,7 +31,7 @@ impl Program {
     /// As it was started, which matters to a game's own program.
     pub(crate) fn invoked() -> Self {
         let name = std::env::args_os().next().map(|name| name.to_string_lossy().into_owned());
-        let name = name.filter(|_| !crate::embedding::is_embedded());
+        let name = name.filter(|_| !IS_EMBEDDED.load(Ordering::Relaxed));
         Self(quoted(name.as_deref().unwrap_or("tickwright")))
     }
 
@@ -83,4 +91,19 @@ pub(crate) fn tell_of_panic(program: &Program, replay: &Path) {
     let replay = operand(replay);
     console::note(format!("The ticks before it are in {replay}"));
     console::note(format!("To cut it down: {}", program.command(&["shrink", &replay])));
+}
+
+/// Names the first seeds that panicked, and how to meet the lowest again. `arguments` are those
+/// that run a seed.
+pub(crate) fn report_panics(tally: &Tally, arguments: impl FnOnce(u64) -> Vec<String>) {
+    let Some(first) = tally.first_panics.first() else { return };
+    tally
+        .first_panics
+        .iter()
+        .for_each(|panic| console::note(format!("seed {}: {panic}", panic.seed)));
+    let command = Program::invoked().command(&arguments(first.seed));
+    console::note(format!(
+        "{} panicked. To reproduce the first: {command}",
+        counted(tally.panics, "run")
+    ));
 }

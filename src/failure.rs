@@ -57,3 +57,11 @@ impl<E: Into<Error>> From<E> for Failure {
 }
 
 pub(crate) type Fallible<T = ()> = Result<T, Failure>;
+
+/// Output that nobody reads any more is no fault.
+pub(crate) fn unless_closed(printed: Fallible) -> Result<(), Error> {
+    match printed {
+        Err(Failure::Error(error)) => Err(error),
+        Ok(()) | Err(Failure::PipeClosed) => Ok(()),
+    }
+}

@@ -7,7 +7,7 @@ use std::{
 };
 
 use tempfile::TempPath;
-use tickwright_core::{Error, Problem, Result, Scenario};
+use tickwright_core::{Error, Problem, Result};
 
 /// A file being written under a temporary name. Dropped before [`publish`](Self::publish), it is
 /// deleted, and whatever had the name stays as it was.
@@ -90,12 +90,6 @@ impl Draft {
         let Some((temporary, target)) = self.rename else { return Ok(()) };
         temporary.persist(target).map_err(|failure| cannot_write(&self.shown_as, &failure.error))
     }
-}
-
-/// A scenario's file, and the data files and players that it refers to.
-pub(crate) fn sources(path: &Path, scenario: &Scenario) -> Vec<PathBuf> {
-    let data = scenario.source().files.keys().map(|file| path.with_file_name("").join(file));
-    data.chain(crate::player_files::of(path, scenario)).chain([path.to_owned()]).collect()
 }
 
 /// Writes a whole file at once, unless it is one of `sources`.

@@ -22,15 +22,20 @@ mod corewar_commands;
 #[doc(hidden)]
 pub mod embedding;
 mod evidence;
+mod explaining;
 mod failure;
 mod files;
+mod loading;
 mod new;
 mod options;
 mod play;
-mod player_files;
+mod programs;
+mod progress;
 #[path = "quest/mod.rs"]
 mod quest_commands;
+mod seeds;
 mod shelf;
+mod sources;
 mod statistics;
 #[path = "stratego/mod.rs"]
 mod stratego_commands;
@@ -47,9 +52,6 @@ pub use tickwright_core::*;
 pub use tickwright_corewar as corewar;
 pub use tickwright_quest as quest;
 pub use tickwright_stratego as stratego;
-
-/// The games that have their own way to be played.
-const FRONT_ENDS: &[play::FrontEnd] = &[stratego_commands::FRONT_END, quest_commands::FRONT_END];
 
 /// The games that ship with tickwright.
 pub fn built_in_games() -> Games {

@@ -31,7 +31,7 @@ pub(crate) struct ScenarioFile {
 impl ScenarioFile {
     /// The file, and the data files that it refers to.
     pub(crate) fn sources(&self, scenario: &Scenario) -> Vec<PathBuf> {
-        crate::files::sources(&self.path, scenario)
+        crate::sources::of(&self.path, scenario)
     }
 
     /// The arguments that have `command` run it again with `seed`.
@@ -48,7 +48,7 @@ impl ScenarioFile {
     }
 
     pub(crate) fn load(&self, games: &Games) -> Result<Scenario> {
-        crate::embedding::load(games, &self.path, &self.overrides.list())
+        crate::loading::load(games, &self.path, &self.overrides.list())
     }
 }
 

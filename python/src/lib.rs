@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
-    tickwright::embedding::enter();
+    tickwright::embedding::mark_embedded();
     scenario::host_players();
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     // Two builds of one version may differ in their rules, and then in their results.

@@ -12,13 +12,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tickwright_core::{Finding, Games, Probe, Problem, Result, Stage, Trial};
 
-use super::{
-    explaining::{difference_json, id_json, print_indented, subject},
-    subject::Subject,
-};
+use super::subject::Subject;
 use crate::{
     console::{BOLD, Console, counted},
+    explaining::{difference_json, id_json, print_indented, subject},
     failure::{Fallible, Status},
+    progress::progress_bar,
 };
 
 /// Long enough for a clock of whole seconds to move.
@@ -70,7 +69,7 @@ impl Audit {
 
     fn audit(&self, mut trial: Trial, count: u64, summary: &mut Summary) -> Result<Option<Report>> {
         let (first_seed, mut first) = (trial.seed, None);
-        let progress = super::progress_bar(count, "seeds");
+        let progress = progress_bar(count, "seeds");
         for seed in (0..count).map(|offset| first_seed.wrapping_add(offset)) {
             trial.seed = seed;
             let mut audit = match tickwright_core::Audit::new(&trial) {

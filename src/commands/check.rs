@@ -7,8 +7,9 @@ use serde_json::json;
 use tickwright_core::{Games, Replay, Result, Scenario};
 
 use crate::{
-    console::{self, Console},
+    console::{self, Console, each_file},
     failure::{Fallible, Status},
+    loading::{open_replay, scenario_of},
     options::Overrides,
 };
 
@@ -30,7 +31,7 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
-        super::each_file(&self.files, console, |path, console, status| {
+        each_file(&self.files, console, |path, console, status| {
             let checked = self.check(games, path);
             let warnings = checked.as_ref().map_or(&[][..], Scenario::warnings);
             let error = checked.as_ref().err();
@@ -58,12 +59,7 @@ impl Check {
 
     fn check(&self, games: &Games, path: &Path) -> Result<Scenario> {
         if Replay::recognises(path) {
-            super::scenario_of(
-                games,
-                &super::open_replay(games, path)?,
-                path,
-                &self.overrides.list(),
-            )
+            scenario_of(games, &open_replay(games, path)?, path, &self.overrides.list())
         } else {
             let scenario = games.load(path, &self.overrides.list())?;
             if scenario.has_expect() {

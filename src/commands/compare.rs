@@ -9,17 +9,15 @@ use clap::Args;
 use serde_json::{Value, json};
 use tickwright_core::{Error, Games, Problem, Result};
 
-use super::{
-    interruption::Interruption,
-    sweep::{failure, progress_bar, report_panics, run_counter},
-};
+use super::{interruption::Interruption, sweep::failure};
 use crate::{
     console::{self, Console, hex},
-    embedding::load,
-    evidence::{Program, operand},
+    evidence::{Program, operand, report_panics},
     failure::{Fallible, Status},
     files::{self, check_outputs},
+    loading::load,
     options::{Overrides, Threads, seed_range},
+    progress::{progress_bar, run_counter},
     statistics::plus_or_minus,
     studies::{
         Comparison, Flip, FlipFile, OPEN_SEEDS, Variant, check_page_name, comparison_page,
@@ -93,7 +91,8 @@ impl Compare {
             scenario: operand(paths[which]),
             set: scenarios[which].source().overrides.clone(),
         });
-        let sources = [0, 1].map(|which| files::sources(paths[which], &scenarios[which])).concat();
+        let sources =
+            [0, 1].map(|which| crate::sources::of(paths[which], &scenarios[which])).concat();
         let sources = Vec::from_iter(sources.iter().map(PathBuf::as_path));
         check_outputs([&self.flips, &self.report], &sources)?;
         check_page_name(self.report.as_deref())?;

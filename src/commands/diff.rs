@@ -6,10 +6,11 @@ use clap::Args;
 use serde_json::{Value, json};
 use tickwright_core::{Divergence, Games, Header, Problem, Replay};
 
-use super::explaining::{contrast_lines, contrasts_json, difference_json, print_indented, subject};
 use crate::{
     console::{BOLD, Console, counted, hex},
+    explaining::{contrast_lines, contrasts_json, difference_json, print_indented, subject},
     failure::{Fallible, Status},
+    loading::open_replay,
 };
 
 const KEYS: [&str; 2] = ["a", "b"];
@@ -29,8 +30,7 @@ pub(super) struct Diff {
 
 impl Diff {
     pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
-        let (mut a, mut b) =
-            (super::open_replay(games, &self.a)?, super::open_replay(games, &self.b)?);
+        let (mut a, mut b) = (open_replay(games, &self.a)?, open_replay(games, &self.b)?);
         let found = a.diff(&mut b).map_err(|error| {
             let files = format!("{} and {}", self.a.display(), self.b.display());
             error.map_problems(|problem: Problem| problem.in_file(&files))

@@ -11,6 +11,7 @@ use crate::{
     console::{self, Console},
     failure::{Fallible, Status},
     files::{self, Draft},
+    loading::open_timeline,
 };
 
 const SECONDS_MAX: f64 = 86_400.0;
@@ -57,7 +58,7 @@ impl Export {
         let format = Format::of_path(&self.output).ok_or_else(|| {
             Problem::new("the name must end in .png, .gif or .html").in_file(self.output.display())
         })?;
-        let mut timeline = super::view::open_timeline(games, &self.path)?;
+        let mut timeline = open_timeline(games, &self.path)?;
         // A bad name is refused before the work, yet an interrupted export leaves no draft behind.
         if self.output.is_file() || !self.output.exists() {
             Draft::create(&self.output, &[&self.path])?;

@@ -6,12 +6,13 @@ use clap::Args;
 use serde_json::{Value, json};
 use tickwright_core::{Games, Goal, Result, Scenario, Search, Sweep, Trial};
 
-use super::sweep::{progress_bar, report_panics};
 use crate::{
     console::{self, BOLD, Console, counted},
-    evidence::{self, Program},
+    evidence::{self, Program, report_panics},
+    explaining::print_indented,
     failure::{Fallible, Status},
     options::{ScenarioFile, Threads, Until, seed_range},
+    progress::progress_bar,
 };
 
 /// Search seeds on all cores for the lowest whose run meets a condition, or panics
@@ -90,7 +91,7 @@ impl Find {
             BOLD,
             format!("Seed {}, at tick {} ({tried} tried)", run.seed, trial.last_tick),
         )?;
-        super::explaining::print_indented(&evidence, console)?;
+        print_indented(&evidence, console)?;
         console.flush()?;
         if self.record.is_none() {
             let mut again = self.scenario.arguments("run", run.seed);

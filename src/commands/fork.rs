@@ -11,6 +11,7 @@ use crate::{
     evidence::{self, Program},
     failure::{Fallible, Status},
     files::Draft,
+    loading::{open_replay, scenario_of},
     options::{Overrides, Threads},
 };
 
@@ -63,8 +64,8 @@ impl Fork {
             .into());
         }
         let in_parent = |error: tickwright_core::Error| error.in_file(self.path.display());
-        let mut parent = super::open_replay(games, &self.path)?;
-        let scenario = super::scenario_of(games, &parent, &self.path, &self.overrides.list())?;
+        let mut parent = open_replay(games, &self.path)?;
+        let scenario = scenario_of(games, &parent, &self.path, &self.overrides.list())?;
         let inputs = read_inputs(self.playing.inputs.as_deref(), &scenario)?;
         let state = parent.state(self.tick).map_err(in_parent)?;
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();

@@ -7,10 +7,11 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use tickwright_core::{EntityView, Fork, Games, Id, Level, Replay, Result, Snapshot};
 
-use super::explaining::{id_json, panic_json};
 use crate::{
     console::{BOLD, Console, counted, hex},
+    explaining::{id_json, panic_json},
     failure::{Fallible, Status},
+    loading::{open_for_seeking, scenario_of},
 };
 
 /// Show the entities and fields at one tick of a replay
@@ -32,7 +33,7 @@ pub(super) struct Inspect {
 
 impl Inspect {
     pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
-        let mut replay = super::open_for_seeking(games, &self.path)?;
+        let mut replay = open_for_seeking(games, &self.path)?;
         let state =
             self.state(games, &mut replay).map_err(|error| error.in_file(self.path.display()))?;
         let entities: Vec<EntityView> = match self.entity {
@@ -98,7 +99,7 @@ impl Inspect {
         if replay.header().level == Level::Full {
             return replay.state_at(tick);
         }
-        let scenario = super::scenario_of(games, replay, &self.path, &[])?;
+        let scenario = scenario_of(games, replay, &self.path, &[])?;
         replay.resimulate(&scenario, tick)?.snapshot()
     }
 

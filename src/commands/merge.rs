@@ -6,10 +6,11 @@ use clap::Args;
 use serde_json::json;
 use tickwright_core::Result;
 
-use super::{interruption::Interruption, progress_bar, sweep::failure};
+use super::{interruption::Interruption, sweep::failure};
 use crate::{
     console::{Console, counted},
     failure::{Fallible, Status},
+    progress::progress_bar,
     studies::{self, Finished},
 };
 

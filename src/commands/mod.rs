@@ -1,11 +1,11 @@
-//! The commands that work for every game. None of them knows a game by name.
+//! The commands that work for every game. None of them knows a game by name: only this list of all
+//! commands does.
 
 mod audit;
 mod bench;
 mod check;
 mod compare;
 mod diff;
-mod explaining;
 mod export;
 mod find;
 mod fork;
@@ -28,21 +28,18 @@ mod why;
 use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory, Parser, Subcommand};
-use serde_json::{Value, json};
-use tickwright_core::{Games, Replay, Result, RunResult, Scenario};
+use tickwright_core::Games;
 
-pub(crate) use self::view::is_viewing;
-pub(crate) use self::{
-    explaining::panic_json,
-    run::{pick_seed, random_seed},
-    sweep::{progress_bar, report_panics},
-    verify::verdict_lines,
-};
 use crate::{
-    console::{self, Console, counted},
+    console::{self, Console},
     corewar_commands,
-    failure::{Failure, Fallible, Status},
+    failure::{Failure, Status},
+    play::FrontEnd,
+    quest_commands, stratego_commands,
 };
+
+/// The games that have their own way to be played.
+const FRONT_ENDS: &[FrontEnd] = &[stratego_commands::FRONT_END, quest_commands::FRONT_END];
 
 /// Deterministic simulations: run them, record them, prove that they repeat, and get their odds.
 #[derive(Parser)]
@@ -90,8 +87,8 @@ enum Command {
     Compendium(tickwright_compendium::CompendiumCommand),
     Corewar(corewar_commands::Corewar),
     Pmars(corewar_commands::pmars::Pmars),
-    Quest(crate::quest_commands::Quest),
-    Stratego(crate::stratego_commands::Stratego),
+    Quest(quest_commands::Quest),
+    Stratego(stratego_commands::Stratego),
     Completions(manuals::Completions),
     Man(manuals::Man),
 }
@@ -123,7 +120,7 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::Merge(command) => command.execute(console),
         Command::Report(command) => command.execute(console),
         Command::Bench(command) => command.execute(games, console),
-        Command::Play(command) => command.execute(games, console),
+        Command::Play(command) => command.execute(games, FRONT_ENDS, console),
         Command::Test(command) => command.execute(games, console),
         Command::Why(command) => command.execute(games, console),
         Command::Diff(command) => command.execute(games, console),
@@ -153,67 +150,4 @@ pub(crate) fn main(games: &Games) -> Status {
         (Ok(status), _) => status,
         (Err(Failure::PipeClosed), _) => Status::Done,
     }
-}
-
-/// Checks every file, whatever the others gave, and returns the worst status. A closed pipe ends
-/// the output but not the checking, or it could turn a failure into a success.
-pub(crate) fn each_file(
-    files: &[PathBuf],
-    console: &mut Console,
-    mut check: impl FnMut(&Path, &mut Console, &mut Status) -> Fallible,
-) -> Fallible<Status> {
-    let mut worst = Status::Done;
-    for file in files {
-        let mut status = Status::Done;
-        let printed = check(file, console, &mut status).and_then(|()| console.flush());
-        worst = worst.max(status);
-        match printed {
-            Err(Failure::PipeClosed) => {}
-            printed => printed?,
-        }
-    }
-    Ok(worst)
-}
-
-/// Opens a replay, and refuses it if any part is damaged.
-pub(crate) fn open_replay(games: &Games, path: &Path) -> Result<Replay> {
-    open(games, path, true)
-}
-
-/// Opens a replay to look at a few ticks. Of a large one, only the parts that are read are checked.
-pub(crate) fn open_for_seeking(games: &Games, path: &Path) -> Result<Replay> {
-    const CHECKED_BYTES_MAX: u64 = 4 << 20;
-    open(games, path, path.metadata().is_ok_and(|file| file.len() <= CHECKED_BYTES_MAX))
-}
-
-fn open(games: &Games, path: &Path, checks_all: bool) -> Result<Replay> {
-    let mut replay = Replay::open(path)?.shown_by(games);
-    if checks_all {
-        replay.check().map_err(|error| error.in_file(path.display()))?;
-    }
-    if !replay.is_complete() {
-        let kept = counted(replay.ticks(), "whole tick");
-        console::note(format!("warning: {} was cut short; it holds {kept}", path.display()));
-    }
-    Ok(replay)
-}
-
-/// The scenario inside a replay. Its faults are reported as inside that replay.
-pub(crate) fn scenario_of(
-    games: &Games,
-    replay: &Replay,
-    path: &Path,
-    overrides: &[&str],
-) -> Result<Scenario> {
-    games.reload(&replay.header().source, overrides).map_err(|error| {
-        error.map_problems(|problem| {
-            let inner = problem.file.clone().unwrap_or_default();
-            problem.in_file(format!("{}[{inner}]", path.display()))
-        })
-    })
-}
-
-/// One run, as `run --json` and `sweep --out` give it.
-pub(crate) fn run_json(scenario: &Scenario, run: &RunResult) -> Value {
-    json!(crate::studies::Row::new(scenario.game_name(), scenario.sides(), run))
 }

@@ -14,6 +14,7 @@ use tickwright_core::{
 use crate::{
     console::{self, BOLD, Console, counted, hex},
     failure::{Failure, Fallible},
+    studies::run_json,
 };
 
 #[derive(Args)]
@@ -127,7 +128,7 @@ pub(super) fn print_result(
     console: &mut Console,
 ) -> Fallible {
     if console.json {
-        return console.json_line(&super::run_json(scenario, result));
+        return console.json_line(&run_json(scenario, result));
     }
     let ending = match (&result.outcome, &result.panic) {
         (Some(outcome), _) => outcome.describe(scenario.sides()),

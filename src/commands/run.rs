@@ -2,7 +2,6 @@
 
 use std::{
     fs::File,
-    hash::{BuildHasher, RandomState},
     path::{Path, PathBuf},
 };
 
@@ -16,6 +15,7 @@ use crate::{
     failure::{Fallible, Status},
     files::Draft,
     options::{ScenarioFile, Threads},
+    seeds::pick_seed,
 };
 
 /// Run a scenario once
@@ -111,21 +111,4 @@ impl Run {
             Err(error) => console::report(&error),
         }
     }
-}
-
-/// 32 bits are short to type, and exact in every JSON reader.
-pub(crate) fn random_seed() -> u64 {
-    RandomState::new().hash_one(()) >> 32
-}
-
-/// Says how to repeat the run before it starts, so that the seed survives a crash.
-pub(crate) fn pick_seed() -> u64 {
-    let seed = random_seed();
-    let mut words: Vec<String> =
-        std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
-    words.splice(end_of_flags..end_of_flags, ["--seed".to_owned(), seed.to_string()]);
-    let command = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
-    console::note(format!("Picked seed {seed}. To repeat this run: {command}"));
-    seed
 }

@@ -106,7 +106,7 @@ impl Shrink {
     }
 
     fn sources(&self, trial: &Trial) -> Vec<PathBuf> {
-        let sources = files::sources(&self.subject.path, &trial.scenario);
+        let sources = crate::sources::of(&self.subject.path, &trial.scenario);
         sources.into_iter().chain(self.subject.inputs.clone()).collect()
     }
 

@@ -6,7 +6,10 @@ use clap::Args;
 use tickwright_core::{Games, Problem, Replay, Result, Trial};
 
 use super::playing::read_inputs;
-use crate::options::Overrides;
+use crate::{
+    loading::{open_replay, scenario_of},
+    options::Overrides,
+};
 
 #[derive(Args)]
 pub(super) struct Subject {
@@ -40,8 +43,8 @@ impl Subject {
                 let problem = Problem::new("a replay keeps the seed that it was recorded with");
                 return Err(problem.in_file(self.path.display()).into());
             }
-            let mut replay = super::open_replay(games, &self.path)?;
-            let scenario = super::scenario_of(games, &replay, &self.path, &overrides)?;
+            let mut replay = open_replay(games, &self.path)?;
+            let scenario = scenario_of(games, &replay, &self.path, &overrides)?;
             Trial::of(&mut replay, &scenario)?
         } else {
             let scenario = games.load(&self.path, &overrides)?;

@@ -7,16 +7,15 @@ use std::{
 };
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tickwright_core::{Error, Games, Tally};
+use tickwright_core::{Error, Games};
 
 use super::interruption::Interruption;
 use crate::{
     console::{self, Console, counted},
-    evidence::Program,
     failure::{Failure, Fallible, Status},
     files,
     options::{ScenarioFile, Threads, seed_range},
+    progress::progress_bar,
     studies::{Options, Shard, Study, explain, fraction, how_to_resume},
 };
 
@@ -137,33 +136,4 @@ impl Sweep {
 /// A file's reader may close its pipe, as the reader of standard output may.
 pub(super) fn failure(error: Error) -> Failure {
     if files::is_closed_pipe(&error) { Failure::PipeClosed } else { error.into() }
-}
-
-/// Names the first seeds that panicked, and how to meet the lowest again. `arguments` are those
-/// that run a seed.
-pub(crate) fn report_panics(tally: &Tally, arguments: impl FnOnce(u64) -> Vec<String>) {
-    let Some(first) = tally.first_panics.first() else { return };
-    tally
-        .first_panics
-        .iter()
-        .for_each(|panic| console::note(format!("seed {}: {panic}", panic.seed)));
-    let command = Program::invoked().command(&arguments(first.seed));
-    console::note(format!(
-        "{} panicked. To reproduce the first: {command}",
-        counted(tally.panics, "run")
-    ));
-}
-
-/// Drawn on standard error, and only if that is a terminal.
-pub(crate) fn progress_bar(total: u64, unit: &str) -> ProgressBar {
-    let template = format!("{{wide_bar}} {{human_pos}} of {{human_len}} {unit}, {{eta}} left");
-    let style = ProgressStyle::with_template(&template).expect("the template is valid");
-    ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-/// Like [`progress_bar`], for runs whose number is not known.
-pub(super) fn run_counter() -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} {human_pos} runs in {elapsed}");
-    (ProgressBar::no_length().with_style(style.expect("the template is valid")))
-        .with_finish(ProgressFinish::AndClear)
 }

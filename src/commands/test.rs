@@ -9,9 +9,11 @@ use tickwright_core::Games;
 use crate::{
     console::{self, BOLD, Console},
     evidence::{FAILURES_FOLDER, Program},
+    explaining::print_indented,
     failure::{Fallible, Status},
     files,
     options::Threads,
+    progress::progress_bar,
     testing::{FileReport, Runner, Snapshots, junit, report},
 };
 
@@ -51,7 +53,7 @@ impl Test {
         let runner =
             Runner { games, snapshots, failures: &self.failures, program: Program::invoked() };
         let reports = {
-            let progress = super::progress_bar(0, "files");
+            let progress = progress_bar(0, "files");
             let advance = |total| {
                 progress.set_length(total);
                 progress.inc(1);
@@ -104,7 +106,7 @@ impl Test {
         for failed in reports.iter().flat_map(FileReport::failures) {
             console.line("")?;
             console.problem(&failed.problem)?;
-            super::explaining::print_indented(&failed.sequel(), console)?;
+            print_indented(&failed.sequel(), console)?;
         }
         console.flush()?;
         reports.iter().flat_map(|report| &report.error).for_each(console::report);

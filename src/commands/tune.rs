@@ -6,13 +6,13 @@ use clap::Args;
 use serde_json::{Value, json};
 use tickwright_core::{Games, Problem, Result};
 
-use super::sweep::{report_panics, run_counter};
 use crate::{
     console::{self, Console},
-    evidence::operand,
+    evidence::{operand, report_panics},
     failure::{Fallible, Status},
     files,
     options::{ScenarioFile, Threads, seed_range},
+    progress::run_counter,
     studies::{Grid, OPEN_SEEDS, Trial, Tuning, Variant, check_page_name, fraction, tuning_page},
 };
 

@@ -4,18 +4,17 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
-use tickwright_core::{Divergence, Games, Level, Problem, Replay, Result, Verdict};
+use tickwright_core::{Divergence, Games, Problem, Replay, Result, Verdict};
 
-use super::explaining::{
-    contrast_lines, contrasts_json, difference_json, panic_json, print_indented, subject,
-};
 use crate::{
-    console::{self, Console, counted, hex},
+    console::{self, Console, each_file, hex},
+    explaining::{
+        VERDICT_KEYS, contrasts_json, difference_json, panic_json, print_indented, verdict_lines,
+    },
     failure::{Fallible, Status},
+    loading::{open_replay, scenario_of},
     options::{Overrides, Threads},
 };
-
-const KEYS: [&str; 2] = ["recorded", "now"];
 
 /// Run replays again, and name the first tick and field that differ
 #[derive(Args)]
@@ -53,12 +52,12 @@ impl Verify {
                 }
             }
         };
-        self.threads.install(|| super::each_file(&self.files, console, check))?
+        self.threads.install(|| each_file(&self.files, console, check))?
     }
 
     fn verify(&self, games: &Games, path: &Path) -> Result<(Replay, Verdict)> {
-        let mut replay = super::open_replay(games, path)?;
-        let scenario = super::scenario_of(games, &replay, path, &self.overrides.list())?;
+        let mut replay = open_replay(games, path)?;
+        let scenario = scenario_of(games, &replay, path, &self.overrides.list())?;
         let is_seed = |assignment: &&str| {
             assignment
                 .split('=')
@@ -91,42 +90,6 @@ fn print_verdict(
     print_indented(&lines[1..], console)
 }
 
-/// The verdict, and then what explains it.
-pub(crate) fn verdict_lines(replay: &Replay, verdict: &Verdict) -> Vec<String> {
-    let Some(divergence) = &verdict.divergence else {
-        let (ticks, cut) = (counted(replay.ticks(), "tick"), !replay.is_complete());
-        return vec![match (&verdict.panic, replay.panic()) {
-            (Some(panic), _) => format!("still ends in a {panic}"),
-            (None, Some(panic)) if panic.is_between_ticks() => format!(
-                "ok, {ticks}; if its panic was a player's, only `run` can tell whether that is mended"
-            ),
-            (None, Some(_)) => format!("ok, {ticks}; the panic that ended it does not come again"),
-            (None, None) => format!("ok, {ticks}{}", if cut { " (cut short)" } else { "" }),
-        }];
-    };
-    let mut lines = vec![divergence.to_string()];
-    lines.extend(
-        divergence
-            .differences
-            .iter()
-            .skip(1)
-            .map(|one| format!("also {} was {}, and is now {}", subject(one), one.left, one.right)),
-    );
-    lines.extend(verdict.panic.iter().map(ToString::to_string));
-    lines.extend(contrast_lines(&divergence.causes, KEYS));
-    let header = replay.header();
-    if divergence.differences.is_empty() && header.level == Level::Inputs {
-        lines.push("only a replay of level `full` can name the entity and the field".to_owned());
-    }
-    if header.rules_version != verdict.rules_version {
-        let (game, then, now) = (&header.game, header.rules_version, verdict.rules_version);
-        lines.push(format!(
-            "it was recorded under {game} rules version {then}, and this build has version {now}"
-        ));
-    }
-    lines
-}
-
 fn verdict_json(file: &str, replay: &Replay, verdict: &Verdict) -> Value {
     json!({
         "file": file,
@@ -141,11 +104,11 @@ fn verdict_json(file: &str, replay: &Replay, verdict: &Verdict) -> Value {
 }
 
 fn divergence_json(divergence: &Divergence) -> Value {
-    let describe = |difference| difference_json(difference, KEYS);
+    let describe = |difference| difference_json(difference, VERDICT_KEYS);
     let hashes = || json!({ "entity": null, "name": null, "field": null, "recorded": hex(divergence.recorded_hash), "now": hex(divergence.hash) });
     let mut value = divergence.differences.first().map_or_else(hashes, describe);
     value["tick"] = divergence.tick.into();
     value["differences"] = divergence.differences.iter().map(describe).collect();
-    value["causes"] = contrasts_json(&divergence.causes, KEYS);
+    value["causes"] = contrasts_json(&divergence.causes, VERDICT_KEYS);
     value
 }

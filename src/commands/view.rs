@@ -1,27 +1,18 @@
 //! `view`: a replay or a live scenario, in the terminal or in a window.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::atomic::{AtomicBool, Ordering},
-};
+use std::path::PathBuf;
 
 use clap::Args;
-use tickwright_core::{Games, Level, Problem, Replay, Result, Simulation, Timeline};
+use tickwright_core::{Games, Problem, Replay, Result, Simulation, Timeline};
 use tickwright_render::{HostOptions, Viewer};
 
-use super::{open_replay, pick_seed, scenario_of};
 use crate::{
     console,
     failure::{Fallible, Status},
+    loading::open_timeline,
     options::Overrides,
+    seeds::pick_seed,
 };
-
-static IS_VIEWING: AtomicBool = AtomicBool::new(false);
-
-/// Whether the viewer has the keyboard, so that a player in a live run cannot ask a person.
-pub(crate) fn is_viewing() -> bool {
-    IS_VIEWING.load(Ordering::Relaxed)
-}
 
 /// Watch a replay or a live run: play it both ways, break on a condition, and ask why
 #[derive(Args)]
@@ -78,7 +69,7 @@ fn speed(text: &str) -> Result<f64, &'static str> {
 
 impl View {
     pub(super) fn execute(&self, games: &Games) -> Fallible<Status> {
-        IS_VIEWING.store(true, Ordering::Relaxed);
+        console::hand_to_viewer();
         let mut viewer = Viewer::new(self.timeline(games)?);
         let flag = |name: &'static str| move |error: tickwright_core::Error| error.in_file(name);
         if let Some(tick) = self.tick {
@@ -126,19 +117,4 @@ impl View {
         }
         open_timeline(games, path)
     }
-}
-
-/// A replay of either level. A full one whose game will not load is shown by its fields alone.
-pub(crate) fn open_timeline(games: &Games, path: &Path) -> Result<Timeline> {
-    let replay = open_replay(games, path)?;
-    let scenario = match scenario_of(games, &replay, path, &[]) {
-        Err(error) if replay.header().level == Level::Full => {
-            console::note(format!(
-                "warning: showing only its fields, as its game does not load: {error}"
-            ));
-            None
-        }
-        loaded => Some(loaded?),
-    };
-    Timeline::of_replay(replay, scenario).map_err(|error| error.in_file(path.display()))
 }

@@ -6,10 +6,11 @@ use clap::Args;
 use serde_json::Value;
 use tickwright_core::{Explanation, Games, Id, Problem, Replay, Result, text::suggest};
 
-use super::explaining::{explanation_json, print_indented};
 use crate::{
     console::{self, BOLD, Console},
+    explaining::{explanation_json, print_indented},
     failure::{Failure, Fallible, Status},
+    loading::open_for_seeking,
 };
 
 /// Say why a field changed, when it did, or what removed an entity
@@ -44,7 +45,7 @@ fn dotted(path: &str) -> Result<String, std::convert::Infallible> {
 
 impl Why {
     pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
-        let mut replay = super::open_for_seeking(games, &self.path)?;
+        let mut replay = open_for_seeking(games, &self.path)?;
         self.answer(&mut replay, console).map_err(|failure| match failure {
             Failure::Error(error) => error.in_file(self.path.display()).into(),
             closed => closed,

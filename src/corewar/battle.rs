@@ -16,9 +16,10 @@ use super::{
     sources::{Field, Source, files_in},
 };
 use crate::{
-    commands::{pick_seed, run_json},
     console::{BOLD, Console, counted},
     failure::Fallible,
+    seeds::pick_seed,
+    studies::run_json,
 };
 
 /// A tick is this fraction of the core's size in cycles, so that any core fills at the same pace.

@@ -11,7 +11,7 @@ use tickwright_corewar::{
 };
 
 use super::{HillRules, problem};
-use crate::{commands::progress_bar, options::Threads};
+use crate::{options::Threads, progress::progress_bar};
 
 /// Matches are split until each thread has about this many pieces, so that all finish together.
 const PIECES_PER_THREAD: usize = 64;

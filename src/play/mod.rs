@@ -18,11 +18,11 @@ pub(crate) use self::{
     sitting::Sitting,
 };
 use crate::{
-    commands::run_json,
     console::{BOLD, Console, counted},
     evidence::Program,
     failure::{Fallible, Status},
     options::Overrides,
+    studies::run_json,
 };
 
 /// Play a game yourself, or resume one. It is recorded as you go
@@ -116,7 +116,12 @@ const TYPED: FrontEnd =
     FrontEnd { is_for: |_| true, flags: &["--side"], play: Way::OneSession(typed::play) };
 
 impl Play {
-    pub(crate) fn execute(self, games: &Games, console: &mut Console) -> Fallible<Status> {
+    pub(crate) fn execute(
+        self,
+        games: &Games,
+        front_ends: &[FrontEnd],
+        console: &mut Console,
+    ) -> Fallible<Status> {
         let mut sitting = Sitting::open(games, &self.file, &self.overrides.list(), self.seed)?;
         let (scenario, file) = (&sitting.scenario, self.file.display());
         if !scenario.takes_inputs() {
@@ -125,7 +130,7 @@ impl Play {
             let help = format!("watch it: `{}`", command("view", &self.file));
             return Err(Problem::new(message).in_file(file).with_help(help).into());
         }
-        let own = crate::FRONT_ENDS.iter().find(|front_end| (front_end.is_for)(scenario));
+        let own = front_ends.iter().find(|front_end| (front_end.is_for)(scenario));
         let front_end = own.unwrap_or(&TYPED);
         let Choices { side, against, setup } = &self.choices;
         let given = [

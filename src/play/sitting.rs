@@ -9,7 +9,10 @@ use tickwright_core::{Games, Problem, Replay, Result, Scenario, Simulation, text
 use tickwright_render::HostOptions;
 
 use super::{Choices, Session, command};
-use crate::commands::{open_replay, random_seed, scenario_of};
+use crate::{
+    loading::{open_replay, scenario_of},
+    seeds::random_seed,
+};
 
 /// What a front end is given. No file is made until it [begins](Self::begin).
 pub(crate) struct Sitting {

@@ -16,10 +16,10 @@ use tickwright_render::HostOptions;
 
 use self::play::{Folders, Origin, Player};
 use crate::{
-    commands::random_seed,
     console::Console,
     failure::{Fallible, Status},
     play::{FrontEnd, Sitting},
+    seeds::random_seed,
     shelf,
 };
 

@@ -8,9 +8,9 @@ use tickwright_core::{Games, Replay, Result, text};
 use tickwright_stratego::{Rules, Stratego, records::Record};
 
 use crate::{
-    commands,
-    console::{self, Console, counted},
+    console::{self, Console, counted, each_file},
     failure::{Fallible, Status},
+    loading::{open_replay, scenario_of},
 };
 
 /// Play game records through the referee, and name the first illegal move and its rule
@@ -73,14 +73,14 @@ fn read_any(path: &Path) -> Result<Record> {
         return Record::read(&text::decode(&text::read_file(path)?)?);
     }
     let games = Games::new().with::<Stratego>();
-    let mut replay = commands::open_replay(&games, path)?;
-    let scenario = commands::scenario_of(&games, &replay, path, &[])?;
+    let mut replay = open_replay(&games, path)?;
+    let scenario = scenario_of(&games, &replay, path, &[])?;
     Record::from_replay(&mut replay, &scenario)
 }
 
 impl Check {
     pub(super) fn execute(&self, console: &mut Console) -> Fallible<Status> {
-        commands::each_file(&self.files, console, |path, console, status| {
+        each_file(&self.files, console, |path, console, status| {
             let file = path.display().to_string();
             let error = match self.reading.read(path) {
                 Ok(record) => return report(&file, &record, console, status),

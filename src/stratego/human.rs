@@ -34,7 +34,7 @@ pub(super) struct Human {
 
 impl Human {
     pub(super) fn sit_down(seed: u64) -> Result<Self> {
-        if crate::commands::is_viewing() {
+        if crate::console::is_viewing() {
             return Err(Problem::new("`human` cannot play in the viewer: use `play`").into());
         }
         if IS_SEATED.swap(true, Ordering::Relaxed) {

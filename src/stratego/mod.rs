@@ -15,7 +15,6 @@ use std::ffi::OsString;
 
 use clap::{Args, Parser, Subcommand};
 use contest::course::Course;
-pub(crate) use entrant::command_files;
 pub(crate) use play::FRONT_END;
 use tickwright_core::{Problem, text};
 

@@ -11,7 +11,7 @@ use tickwright_core::{Result, Scenario};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::rows::cannot_read;
-use crate::{console::hex, player_files};
+use crate::{console::hex, sources};
 
 #[derive(Default)]
 pub(super) struct Fingerprint {
@@ -28,7 +28,7 @@ impl Fingerprint {
         for bytes in [source.text.as_bytes()].into_iter().chain(files) {
             self.hasher.update(&xxh3_64(&without_returns(bytes)).to_le_bytes());
         }
-        for file in player_files::of(path, scenario) {
+        for file in sources::players(path, scenario) {
             let known = self.players.get(&file).copied();
             let hash = known.map_or_else(|| hash_of(&file), Ok);
             let hash = hash.map_err(|cause| cannot_read(&file, cause))?;

@@ -8,10 +8,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Table, is_precise, plan::Plan, precision::SEEDS_RAN_OUT, report, summary::Summary};
 use crate::{
-    commands::{panic_json, report_panics},
     console::{self, Console, counted, hex},
-    embedding::unless_closed,
-    failure::{Fallible, Status},
+    evidence::report_panics,
+    explaining::panic_json,
+    failure::{Fallible, Status, unless_closed},
     files,
     statistics::{Spread, odds_interval, plus_or_minus},
 };

@@ -23,7 +23,7 @@ mod verdict;
 
 use std::{ops::Range, path::PathBuf};
 
-use tickwright_core::Result;
+use tickwright_core::{Result, RunResult, Scenario};
 
 use crate::console::counted;
 
@@ -40,8 +40,10 @@ pub(crate) use precision::OPEN_SEEDS;
 pub use precision::fraction;
 use precision::is_precise;
 pub(crate) use report::{check_page_name, comparison_page, tuning_page};
-pub(crate) use rows::{FlipFile, Row, flip_json};
+use rows::Row;
+pub(crate) use rows::{FlipFile, flip_json};
 pub use rows::{Table, Values};
+use serde_json::{Value, json};
 pub(crate) use study::how_to_resume;
 pub use study::{Study, explain};
 pub(crate) use tuning::{Trial, Tuning};
@@ -84,4 +86,9 @@ impl Options {
         Ok((points > 1)
             .then(|| format!("{points} points × {most}{each} = {most}{runs} runs{share}")))
     }
+}
+
+/// One run, as `run --json` and `sweep --out` give it.
+pub fn run_json(scenario: &Scenario, run: &RunResult) -> Value {
+    json!(Row::new(scenario.game_name(), scenario.sides(), run))
 }

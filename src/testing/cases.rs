@@ -6,9 +6,10 @@ use tickwright_core::{Breach, Id, Problem, Replay, Result, Test};
 
 use super::{CaseReport, Failed, FileReport, Runner, Snapshots, discovery::has_ending, snapshots};
 use crate::{
-    commands::{open_replay, scenario_of, verdict_lines},
     console::counted,
     evidence::{self, operand},
+    explaining::verdict_lines,
+    loading::{open_replay, scenario_of},
 };
 
 impl Runner<'_> {

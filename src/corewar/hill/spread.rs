@@ -5,14 +5,14 @@ use std::{collections::BTreeMap, ops::Range};
 use clap::Parser;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tickwright_core::Result;
+use tickwright_core::{Error, Problem, Result};
 use tickwright_corewar::{assembler::Context, mars::Mars};
 
 use super::{Entry, Hill};
 use crate::{
     console::Console,
     corewar_commands::{points, problem, sources::Source, tournament::Record},
-    embedding::{flags_error, unless_closed},
+    failure::unless_closed,
 };
 
 /// Small enough to keep a cluster busy with a few long matches.
@@ -128,4 +128,11 @@ impl HillWork {
         }
         Ok(HillPiece(played))
     }
+}
+
+/// clap's complaint, without its advice on how to call the command.
+fn flags_error(error: clap::Error) -> Error {
+    let text = error.render().to_string();
+    let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+    Problem::new(Vec::from_iter(cause.lines().map(str::trim)).join(" ")).into()
 }

@@ -13,7 +13,7 @@ use tickwright_quest::{Input, Quest, View};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{
-    commands::scenario_of,
+    loading::scenario_of,
     quest_commands::{CAMPAIGN, disk},
 };
 

@@ -10,10 +10,10 @@ use tickwright_stratego::{Colour, Rules, Stratego};
 
 use super::{Contest, Options, RuleOptions, head_to_head, move_limit};
 use crate::{
-    commands::random_seed,
     console::Console,
     failure::{Fallible, Status},
     play::{Sitting, report},
+    seeds::random_seed,
     stratego_commands::play,
 };
 

@@ -27,11 +27,7 @@ use tickwright_core::{Problem, Result};
 use tickwright_stratego::Rules;
 
 use super::entrant::{Entrant, default_time_limit, read_time_limit};
-use crate::{
-    commands::{pick_seed, progress_bar},
-    files::cannot_write,
-    options::Threads,
-};
+use crate::{files::cannot_write, options::Threads, progress::progress_bar, seeds::pick_seed};
 
 const GAMES_MAX: i64 = 1_000_000_000;
 

@@ -10,10 +10,12 @@ use super::{
     Point,
     text::{ReadRow, hex_digits},
 };
-use crate::commands::panic_json;
-use crate::studies::{
-    plan::Plan,
-    summary::{reason, winner},
+use crate::{
+    explaining::panic_json,
+    studies::{
+        plan::Plan,
+        summary::{reason, winner},
+    },
 };
 
 /// What CSV has in the column `other` when there is nothing to hold.

@@ -12,7 +12,7 @@ use super::{
     margin::Margin,
 };
 use crate::{
-    commands::panic_json,
+    explaining::panic_json,
     studies::{grid::Axis, plan::Plan, summary::reason},
 };
 

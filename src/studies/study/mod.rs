@@ -62,7 +62,7 @@ impl Study {
             return Err(Problem::new("a study keeps either rows or only totals, not both").into());
         }
         let plan = Plan::new(games, scenario, &options)?;
-        let sources = files::sources(&options.path, scenario);
+        let sources = crate::sources::of(&options.path, scenario);
         let paths = Vec::from_iter(sources.iter().map(PathBuf::as_path));
         check_outputs([&options.out, &options.totals, &options.report], &paths)?;
         check_page_name(options.report.as_deref())?;

@@ -1,19 +1,27 @@
 //! Explanations and divergences, as text and as JSON.
 
 use serde_json::{Value, json};
-use tickwright_core::{Contrast, Difference, Effect, Explanation, Id, Panic, Reason, Roll};
+use tickwright_core::{
+    Contrast, Difference, Effect, Explanation, Id, Level, Panic, Reason, Replay, Roll, Verdict,
+};
 
-use crate::{console::Console, failure::Fallible};
+use crate::{
+    console::{Console, counted},
+    failure::Fallible,
+};
 
 /// Of the fields that differ in a tick, this many have their causes told in text.
 const CONTRASTS_TOLD_MAX: usize = 4;
+
+/// What a verdict calls its two runs.
+pub(crate) const VERDICT_KEYS: [&str; 2] = ["recorded", "now"];
 
 /// A number, or the string `world`: what `--entity` takes.
 pub(crate) fn id_json(id: Id) -> Value {
     if id == Id::WORLD { id.to_string().into() } else { id.number().into() }
 }
 
-pub(super) fn explanation_json(explanation: &Explanation) -> Value {
+pub(crate) fn explanation_json(explanation: &Explanation) -> Value {
     let Explanation { tick, entity, title, field, before, after, causes, misses, origin, .. } =
         explanation;
     json!({
@@ -55,12 +63,12 @@ pub(crate) fn panic_json(panic: &Panic) -> Value {
 }
 
 /// `keys` are those of the left and the right value.
-pub(super) fn difference_json(difference: &Difference, keys: [&str; 2]) -> Value {
+pub(crate) fn difference_json(difference: &Difference, keys: [&str; 2]) -> Value {
     let Difference { entity, name, field, left, right, .. } = difference;
     json!({ "entity": id_json(*entity), "name": name, "field": field, keys[0]: left, keys[1]: right })
 }
 
-pub(super) fn contrasts_json(contrasts: &[Contrast], keys: [&str; 2]) -> Value {
+pub(crate) fn contrasts_json(contrasts: &[Contrast], keys: [&str; 2]) -> Value {
     let describe = |Contrast { left, right, .. }: &Contrast| {
         json!({
             "entity": id_json(left.entity),
@@ -73,7 +81,7 @@ pub(super) fn contrasts_json(contrasts: &[Contrast], keys: [&str; 2]) -> Value {
 }
 
 /// ``Solar #0, `hp` `` or ``world, `core.4` ``.
-pub(super) fn subject(Difference { entity, name, field, .. }: &Difference) -> String {
+pub(crate) fn subject(Difference { entity, name, field, .. }: &Difference) -> String {
     match *entity {
         Id::WORLD => format!("world, `{field}`"),
         _ => format!("{name} #{entity}, `{field}`"),
@@ -96,6 +104,42 @@ pub(crate) fn contrast_lines(contrasts: &[Contrast], labels: [&str; 2]) -> Vec<S
     lines
 }
 
-pub(super) fn print_indented(lines: &[String], console: &mut Console) -> Fallible {
+pub(crate) fn print_indented(lines: &[String], console: &mut Console) -> Fallible {
     lines.iter().try_for_each(|line| console.line(format!("  {line}")))
+}
+
+/// What `verify` prints: the verdict, and then what explains it.
+pub fn verdict_lines(replay: &Replay, verdict: &Verdict) -> Vec<String> {
+    let Some(divergence) = &verdict.divergence else {
+        let (ticks, cut) = (counted(replay.ticks(), "tick"), !replay.is_complete());
+        return vec![match (&verdict.panic, replay.panic()) {
+            (Some(panic), _) => format!("still ends in a {panic}"),
+            (None, Some(panic)) if panic.is_between_ticks() => format!(
+                "ok, {ticks}; if its panic was a player's, only `run` can tell whether that is mended"
+            ),
+            (None, Some(_)) => format!("ok, {ticks}; the panic that ended it does not come again"),
+            (None, None) => format!("ok, {ticks}{}", if cut { " (cut short)" } else { "" }),
+        }];
+    };
+    let mut lines = vec![divergence.to_string()];
+    lines.extend(
+        divergence
+            .differences
+            .iter()
+            .skip(1)
+            .map(|one| format!("also {} was {}, and is now {}", subject(one), one.left, one.right)),
+    );
+    lines.extend(verdict.panic.iter().map(ToString::to_string));
+    lines.extend(contrast_lines(&divergence.causes, VERDICT_KEYS));
+    let header = replay.header();
+    if divergence.differences.is_empty() && header.level == Level::Inputs {
+        lines.push("only a replay of level `full` can name the entity and the field".to_owned());
+    }
+    if header.rules_version != verdict.rules_version {
+        let (game, then, now) = (&header.game, header.rules_version, verdict.rules_version);
+        lines.push(format!(
+            "it was recorded under {game} rules version {then}, and this build has version {now}"
+        ));
+    }
+    lines
 }

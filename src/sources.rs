@@ -1,5 +1,4 @@
-//! The files that a scenario's outside players are made of. A replay needs none of them, so the
-//! scenario's own list of data files leaves them out.
+//! The files that a scenario is made of.
 
 use std::path::{Path, PathBuf};
 
@@ -7,10 +6,17 @@ use tickwright_battle::Battle;
 use tickwright_core::Scenario;
 use tickwright_stratego::{Colour, Stratego};
 
-use crate::stratego_commands::command_files;
+use crate::programs::command_files;
 
-/// Those that exist, seat by seat. `path` is the scenario's file.
+/// A scenario's file, and the data files and players that it refers to.
 pub(crate) fn of(path: &Path, scenario: &Scenario) -> Vec<PathBuf> {
+    let data = scenario.source().files.keys().map(|file| path.with_file_name("").join(file));
+    data.chain(players(path, scenario)).chain([path.to_owned()]).collect()
+}
+
+/// The files of its outside players that exist, seat by seat. A replay needs none of them, so the
+/// scenario's own list of data files leaves them out.
+pub(crate) fn players(path: &Path, scenario: &Scenario) -> Vec<PathBuf> {
     let folder = path.parent().unwrap_or(Path::new(""));
     let teams = scenario.game::<Battle>().into_iter().flat_map(|battle| {
         let specs = (0..scenario.sides().len() as u32).filter_map(|team| battle.player(team));

@@ -1,0 +1,22 @@
+//! The seed of a run that was given none.
+
+use std::hash::{BuildHasher, RandomState};
+
+use crate::console;
+
+/// 32 bits are short to type, and exact in every JSON reader.
+pub(crate) fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) >> 32
+}
+
+/// Says how to repeat the run before it starts, so that the seed survives a crash.
+pub(crate) fn pick_seed() -> u64 {
+    let seed = random_seed();
+    let mut words: Vec<String> =
+        std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    words.splice(end_of_flags..end_of_flags, ["--seed".to_owned(), seed.to_string()]);
+    let command = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+    console::note(format!("Picked seed {seed}. To repeat this run: {command}"));
+    seed
+}
