@@ -52,7 +52,7 @@ impl Program {
 }
 
 /// Single quotes where they will do, as they read best and no shell looks inside them.
-fn quoted(word: &str) -> String {
+pub(crate) fn quoted(word: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./=,:+".contains(c);
     match word {
         _ if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),

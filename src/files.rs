@@ -94,15 +94,32 @@ impl Draft {
 
 /// Writes a whole file at once, unless it is one of `sources`.
 pub(crate) fn write(path: &Path, bytes: &[u8], sources: &[&Path]) -> Result<()> {
-    let (draft, mut file) = Draft::create(path, sources)?;
-    file.write_all(bytes).map_err(|cause| cannot_write(path, &cause))?;
-    draft.publish()
+    filled(path, bytes, sources)?.0.publish()
 }
 
 /// Like [`write`], and makes the folders that lead to it.
 pub(crate) fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
-    fs::create_dir_all(folder_of(path)).map_err(|cause| cannot_write(path, &cause))?;
+    make_folders(path)?;
     write(path, bytes, &[])
+}
+
+/// Like [`write_with_folders`], but the bytes reach the disk, and the name is yet to be given.
+pub(crate) fn stage(path: &Path, bytes: &[u8]) -> Result<Draft> {
+    make_folders(path)?;
+    let (draft, file) = filled(path, bytes, &[])?;
+    file.sync_all().map_err(|cause| cannot_write(path, &cause))?;
+    Ok(draft)
+}
+
+/// Makes the folders that lead to a file.
+pub(crate) fn make_folders(path: &Path) -> Result<()> {
+    fs::create_dir_all(folder_of(path)).map_err(|cause| cannot_write(path, &cause))
+}
+
+fn filled(path: &Path, bytes: &[u8], sources: &[&Path]) -> Result<(Draft, File)> {
+    let (draft, mut file) = Draft::create(path, sources)?;
+    file.write_all(bytes).map_err(|cause| cannot_write(path, &cause))?;
+    Ok((draft, file))
 }
 
 /// Finds out before long work that its outputs can be written, and are all different files.

@@ -3,7 +3,7 @@
 use std::{ops::Range, path::PathBuf};
 
 use clap::{Args, value_parser};
-use tickwright_core::{Condition, Games, Goal, Problem, Result, Scenario, text};
+use tickwright_core::{Condition, Error, Games, Goal, Problem, Result, Scenario, Simulation, text};
 
 #[derive(Args)]
 pub(crate) struct Overrides {
@@ -66,8 +66,9 @@ impl Until {
 
     pub(crate) fn goal(&self, scenario: &Scenario) -> Result<Goal> {
         let Some(text) = self.text() else { return Ok(Goal::Panics(None)) };
-        let condition = Condition::new(text, scenario).map_err(|error| error.in_file("--until"))?;
-        let start = tickwright_core::Simulation::new(scenario, scenario.seed().unwrap_or(0))?;
+        let in_flag = |error: Error| error.in_file("--until");
+        let mut start = Simulation::new(scenario, scenario.seed().unwrap_or(0)).map_err(in_flag)?;
+        let condition = Condition::for_run(text, &mut start).map_err(in_flag)?;
         condition
             .missing_entity(&start)
             .inspect(|missing| crate::console::note(format!("warning: {missing}")));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use tickwright_core::{ErrorKind, Games, InputsFile, Problem, Result, Simulation};
 
-use super::playing::{Playing, print_result, read_inputs};
+use super::playing::{Playing, conclude, read_inputs};
 use crate::{
     console::{self, Console},
     evidence::{self, Program},
@@ -90,12 +90,10 @@ impl Fork {
         let (step, recording) =
             (|run: &mut Simulation| deciders.step(run), Some((recorder, &*self.record)));
         let result = self.playing.play(&mut simulation, inputs, step, recording, console)?;
-        let Some(panic) = &result.panic else {
-            return print_result(&scenario, &result, console).map(|()| Status::Done);
-        };
-        console::report(&(**panic).clone().into());
-        evidence::tell_of_panic(&Program::invoked(), &self.record);
-        Status::CheckFailed.despite_closed_pipe(print_result(&scenario, &result, console))
+        conclude(&scenario, &result, console, |_| {
+            evidence::tell_of_panic(&Program::invoked(), &self.record);
+            Ok(())
+        })
     }
 }
 

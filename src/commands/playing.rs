@@ -7,13 +7,13 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use tickwright_core::{
-    InputsFile, Level, Problem, Recorder, Result, RunResult, Scenario, Simulation, Snapshot,
+    InputsFile, Level, Panic, Problem, Recorder, Result, RunResult, Scenario, Simulation, Snapshot,
     Tracking,
 };
 
 use crate::{
     console::{self, BOLD, Console, counted, hex},
-    failure::{Failure, Fallible},
+    failure::{Failure, Fallible, Status},
     studies::run_json,
 };
 
@@ -89,7 +89,7 @@ impl Playing {
             ended = step();
         }
         // A panic in the metrics belongs in the replay too.
-        let _ = simulation.try_metrics();
+        let metrics = simulation.try_metrics().unwrap_or_default();
         // A run that an illegal input or a panic stopped still leaves a whole replay.
         let finished = recording.map(|(recorder, path)| {
             recorder.finish(simulation).map_err(|error| error.in_file(path.display()))
@@ -105,7 +105,9 @@ impl Playing {
             }
         }
         finished.transpose()?;
-        Ok(RunResult::of(simulation))
+        let mut result = RunResult::without_metrics(simulation);
+        result.metrics = metrics;
+        Ok(result)
     }
 }
 
@@ -122,11 +124,22 @@ fn log_tick(simulation: &Simulation, state: &mut Snapshot, console: &mut Console
     Ok(state.advance(&record)?)
 }
 
-pub(super) fn print_result(
+/// Prints a run's result. After a panic, `advise` says first how to look into it.
+pub(super) fn conclude(
     scenario: &Scenario,
     result: &RunResult,
     console: &mut Console,
-) -> Fallible {
+    advise: impl FnOnce(&Panic) -> Result<()>,
+) -> Fallible<Status> {
+    let Some(panic) = result.panic.as_deref() else {
+        return print_result(scenario, result, console).map(|()| Status::Done);
+    };
+    console::report(&panic.clone().into());
+    advise(panic)?;
+    Status::CheckFailed.despite_closed_pipe(print_result(scenario, result, console))
+}
+
+fn print_result(scenario: &Scenario, result: &RunResult, console: &mut Console) -> Fallible {
     if console.json {
         return console.json_line(&run_json(scenario, result));
     }

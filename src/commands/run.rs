@@ -8,7 +8,7 @@ use std::{
 use clap::Args;
 use tickwright_core::{Games, Recorder, RunResult, Simulation, Trial};
 
-use super::playing::{Playing, print_result, read_inputs};
+use super::playing::{Playing, conclude, read_inputs};
 use crate::{
     console::{self, Console},
     evidence::{self, FAILURES_FOLDER, Program},
@@ -48,14 +48,10 @@ impl Run {
             Trial::new(&scenario, self.seed.or(scenario.seed()).unwrap_or_else(pick_seed));
         trial.inputs = inputs;
         let result = self.threads.install(|| self.simulate(&trial, console))??;
-        let Some(panic) = &result.panic else {
-            return print_result(&scenario, &result, console).map(|()| Status::Done);
-        };
-        console::report(&(**panic).clone().into());
-        trial.last_tick = trial.reach(panic).min(self.playing.ticks.unwrap_or(u64::MAX));
-        self.threads.install(|| self.leave_evidence(&trial, panic.tick > 0))?;
-        let _ = print_result(&scenario, &result, console);
-        Ok(Status::CheckFailed)
+        conclude(&scenario, &result, console, |panic| {
+            trial.last_tick = trial.reach(panic).min(self.playing.ticks.unwrap_or(u64::MAX));
+            self.threads.install(|| self.leave_evidence(&trial, panic.tick > 0))
+        })
     }
 
     fn simulate(&self, trial: &Trial, console: &mut Console) -> Fallible<RunResult> {

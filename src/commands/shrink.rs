@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeSet,
-    fs,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -17,7 +16,7 @@ use crate::{
     console::{self, BOLD, Console, counted},
     evidence::{self, Program, operand},
     failure::{Fallible, Status},
-    files::{self, cannot_write},
+    files,
     options::{Threads, Until},
 };
 
@@ -74,7 +73,7 @@ impl Shrink {
         };
         let stem = evidence::stem(&self.subject.path);
         let out = self.out.clone().unwrap_or_else(|| format!("{stem}.min.ron").into());
-        let sources = self.sources(&trial);
+        let sources = self.subject.sources(&trial.scenario);
         let sources = Vec::from_iter(sources.iter().map(PathBuf::as_path));
         if out.extension().is_some_and(|ending| {
             ["replay", "inputs"].iter().any(|own| ending.eq_ignore_ascii_case(own))
@@ -103,11 +102,6 @@ impl Shrink {
         };
         let written = write(games, &shrunk, &out, &sources)?;
         print(&shrunk, &written, console).map(|()| Status::Done)
-    }
-
-    fn sources(&self, trial: &Trial) -> Vec<PathBuf> {
-        let sources = crate::sources::of(&self.subject.path, &trial.scenario);
-        sources.into_iter().chain(self.subject.inputs.clone()).collect()
     }
 
     fn shrink(
@@ -195,7 +189,7 @@ fn write(games: &Games, shrunk: &Shrunk, out: &Path, sources: &[&Path]) -> Resul
     let (text, data) = shrunk.to_scenario(&inputs_name, data_folder.as_deref());
     for (file, bytes) in data {
         let path = out.with_file_name("").join(file);
-        fs::create_dir_all(path.with_file_name("")).map_err(|cause| cannot_write(&path, &cause))?;
+        files::make_folders(&path)?;
         files::write(&path, &bytes, sources)?;
     }
     let inputs = trial.inputs.as_ref().map(|inputs| {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use tickwright_core::{Games, Problem, Replay, Result, Trial};
+use tickwright_core::{Games, Problem, Replay, Result, Scenario, Trial};
 
 use super::playing::read_inputs;
 use crate::{
@@ -34,6 +34,11 @@ pub(super) struct Subject {
 }
 
 impl Subject {
+    /// Every file that is read for its run.
+    pub(super) fn sources(&self, scenario: &Scenario) -> Vec<PathBuf> {
+        crate::sources::of(&self.path, scenario).into_iter().chain(self.inputs.clone()).collect()
+    }
+
     /// Its run, and whether that run's seed was chosen by a flag or a replay.
     pub(super) fn load(&self, games: &Games) -> Result<(Trial, bool)> {
         let overrides = self.overrides.list();

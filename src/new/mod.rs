@@ -14,6 +14,7 @@ use tickwright_core::{Problem, Result};
 
 use crate::{
     console::Console,
+    evidence,
     failure::{Fallible, Status},
     files,
 };
@@ -84,6 +85,5 @@ fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
 
 /// A path as one word of a command.
 fn quoted(path: &Path) -> String {
-    let operand = crate::evidence::operand(path);
-    shlex::try_quote(&operand).map_or_else(|_| operand.clone(), Into::into)
+    evidence::quoted(&evidence::operand(path))
 }

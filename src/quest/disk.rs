@@ -1,23 +1,10 @@
 //! Writing saves, settings and worlds so that a kill loses nothing that was there.
 
-use std::{
-    fs,
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use tickwright_core::{Result, text};
 
-use crate::files::{Draft, cannot_write};
-
-/// The bytes on disk under a temporary name, in a folder that is made if need be.
-fn stage(path: &Path, bytes: &[u8]) -> Result<Draft> {
-    let fail = |cause| cannot_write(path, &cause);
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(fail)?;
-    let (draft, mut file) = Draft::create(path, &[])?;
-    file.write_all(bytes).and_then(|()| file.sync_all()).map_err(fail)?;
-    Ok(draft)
-}
+use crate::files::{Draft, stage};
 
 pub(super) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     stage(path, bytes)?.publish()

@@ -1,9 +1,6 @@
 //! `stratego convert`: records to replays, and replays to records.
 
-use std::{
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use serde_json::json;
@@ -14,7 +11,7 @@ use super::check::Reading;
 use crate::{
     console::{self, Console},
     failure::{Fallible, Status},
-    files::{Draft, cannot_write},
+    files,
 };
 
 /// Convert a game between a replay, Gravon XML and a UCC log
@@ -75,9 +72,7 @@ impl Convert {
         if !matches!(format, Format::Replay) {
             warn_of_lost_rules(&record, &bytes, &output);
         }
-        let (draft, mut file) = Draft::create(&self.output, &[&self.input])?;
-        file.write_all(&bytes).map_err(|cause| cannot_write(&self.output, &cause))?;
-        draft.publish()?;
+        files::write(&self.output, &bytes, &[&self.input])?;
         if console.json {
             console.json_line(&json!({ "file": input, "output": output, "bytes": bytes.len() }))?;
         } else {

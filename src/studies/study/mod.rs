@@ -19,7 +19,7 @@ use super::{
     summary::Summary,
     totals::TotalsFile,
 };
-use crate::files::{self, check_outputs};
+use crate::files::check_outputs;
 
 /// Runs here with [`run`](Self::run), or elsewhere a [`Piece`] at a time. Dropped unfinished, it
 /// leaves what is done in its files, for the same study to take up.

@@ -52,8 +52,13 @@ pub struct Evidence {
 impl Condition {
     /// Reads a condition. A fault comes with a caret into `text`, and the nearest name.
     pub fn new(text: &str, scenario: &Scenario) -> Result<Self> {
-        let vocabulary =
-            Vocabulary::of(&mut Simulation::new(scenario, scenario.seed().unwrap_or(0))?)?;
+        Self::for_run(text, &mut Simulation::new(scenario, scenario.seed().unwrap_or(0))?)
+    }
+
+    /// Like [`new`](Self::new), but takes the names from a run of the scenario that has already
+    /// been spawned. The condition serves any other run of it too.
+    pub fn for_run(text: &str, simulation: &mut Simulation) -> Result<Self> {
+        let vocabulary = Vocabulary::of(simulation)?;
         Self::within(text, &Arc::new(vocabulary))
             .map_err(|Fault { span, problem }| problem.at(text, span).into())
     }

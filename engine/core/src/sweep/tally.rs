@@ -34,7 +34,8 @@ impl RunResult {
         Self { metrics, ..Self::without_metrics(simulation) }
     }
 
-    pub(super) fn without_metrics(simulation: &Simulation) -> Self {
+    /// Like [`of`](Self::of), but the game is not asked for its metrics.
+    pub fn without_metrics(simulation: &Simulation) -> Self {
         if let Some(panic) = simulation.panic() {
             return Self::of_panic(panic);
         }
