@@ -46,7 +46,7 @@ impl<'a> Round<'a> {
         &mut self,
         id: usize,
         last: usize,
-        search: impl Fn(&Self) -> super::index::Search<'a>,
+        search: impl Fn(&Self) -> super::search::Search<'a>,
     ) -> Option<usize> {
         let same = self.ground.units[last].is_standing().then_some(last);
         if same.is_some() && self.tactics(id) != Tactics::Spread {

@@ -7,8 +7,9 @@ use tickwright_core::prelude::*;
 use super::{
     Tabletop,
     geometry::FEET_MAX,
-    index::{ID_BITS, Index, Key, Search},
+    index::{ID_BITS, Index},
     profile::{Profile, Words},
+    search::{Key, Search},
     state::{Change, Condition, Effect, Fighter, Score},
 };
 use crate::{Tactics, monster::Table, reach::Point};

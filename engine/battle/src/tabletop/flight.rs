@@ -3,8 +3,8 @@
 use super::{
     attack::Flurry,
     geometry::{self, EVERYWHERE, FEET_MAX, is_within},
-    index::{Order, Search},
     profile::{Blast, Words, mean},
+    search::{Order, Search},
     turn::{Actor, Round},
 };
 use crate::reach::Point;

@@ -2,7 +2,7 @@
 
 use super::{
     geometry::{EVERYWHERE, approach, distance_squared, is_within},
-    index::{Order, Search},
+    search::{Order, Search},
     state::Condition,
     turn::{Actor, Effects, Round},
 };

@@ -5,10 +5,11 @@ use tickwright_core::{Action, prelude::*};
 use super::{
     attack::Flurry,
     geometry::{EVERYWHERE, approach, covers, is_within},
-    index::{Order, Search},
+    manoeuvres::STEP_FEET,
     profile::{Blast, Power, Shape, Words, chances, mean, succeeds},
+    search::{Order, Search},
     state::{Change, Effect},
-    turn::{Actor, Effects, Round, STEP_FEET},
+    turn::{Actor, Effects, Round},
 };
 use crate::{formula::Formula, reach::Point};
 
