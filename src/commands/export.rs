@@ -26,7 +26,7 @@ pub(super) struct Export {
 
     /// The file to write: a .png of one tick, an animated .gif, or an .html page with an inspector
     #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    out: PathBuf,
 
     /// The tick of a PNG [default: the last], or the one that a GIF or a page starts at
     #[arg(long, value_name = "N")]
@@ -49,25 +49,25 @@ pub(super) struct Export {
     frames: Option<u32>,
 
     /// How long it plays [default: at the game's pace, and a GIF for 30 at most]
-    #[arg(long, value_name = "S", value_parser = duration)]
+    #[arg(long, value_name = "SECONDS", value_parser = duration)]
     seconds: Option<Duration>,
 }
 
 impl Export {
     pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
-        let format = Format::of_path(&self.output).ok_or_else(|| {
-            Problem::new("the name must end in .png, .gif or .html").in_file(self.output.display())
+        let format = Format::of_path(&self.out).ok_or_else(|| {
+            Problem::new("the name must end in .png, .gif or .html").in_file(self.out.display())
         })?;
         let mut timeline = open_timeline(games, &self.path)?;
         // A bad name is refused before the work, yet an interrupted export leaves no draft behind.
-        if self.output.is_file() || !self.output.exists() {
-            Draft::create(&self.output, &[&self.path])?;
+        if self.out.is_file() || !self.out.exists() {
+            Draft::create(&self.out, &[&self.path])?;
         }
         let made = export(&mut timeline, format, &self.options())
             .map_err(|error| error.in_file(self.path.display()))?;
-        files::write(&self.output, &made.bytes, &[&self.path])?;
+        files::write(&self.out, &made.bytes, &[&self.path])?;
 
-        let (name, (first, last)) = (self.output.display(), made.ticks.into_inner());
+        let (name, (first, last)) = (self.out.display(), made.ticks.into_inner());
         made.omissions
             .iter()
             .for_each(|omission| console::note(format!("note: {name}: {omission}")));

@@ -23,7 +23,7 @@ pub(super) struct Merge {
     files: Vec<PathBuf>,
 
     /// Write all their rows: .csv, .parquet, or else JSON lines
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
 
     /// Write a web page of charts

@@ -50,7 +50,7 @@ pub(super) struct Shrink {
     keep_seed: bool,
 
     /// Settle for the smallest found by then
-    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
     seconds: u32,
 
     #[command(flatten)]

@@ -49,7 +49,7 @@ pub(super) struct Sweep {
     shard: Option<Shard>,
 
     /// Write a row for each run, in seed order: .csv, .parquet, or else JSON lines
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
 
     /// Keep only sums and histograms, which is enough to resume, merge and report

@@ -47,7 +47,16 @@ impl Verify {
                     *status = Status::from(&error);
                     console::report(&error);
                     let errors = console::problems_json(&error);
-                    let refusal = json!({ "file": file, "ok": false, "ticks": 0, "complete": false, "divergence": null, "errors": errors });
+                    let refusal = json!({
+                        "file": file,
+                        "ok": false,
+                        "ticks": 0,
+                        "complete": false,
+                        "divergence": null,
+                        "panic": null,
+                        "errors": errors,
+                        "rules_version": null,
+                    });
                     if console.json { console.json_line(&refusal) } else { Ok(()) }
                 }
             }

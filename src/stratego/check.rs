@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, builder::BoolishValueParser};
 use serde_json::json;
-use tickwright_core::{Games, Replay, Result, text};
+use tickwright_core::{Games, Problem, Replay, Result, text};
 use tickwright_stratego::{Rules, Stratego, records::Record};
 
 use crate::{
@@ -90,7 +90,7 @@ impl Check {
             console::report(&error);
             if console.json {
                 let errors = console::problems_json(&error);
-                return console.json_line(&json!({ "file": file, "errors": errors }));
+                return console.json_line(&json!({ "file": file, "ok": false, "errors": errors }));
             }
             console.line(format!("{file}: not readable"))
         })
@@ -116,15 +116,19 @@ fn report(file: &str, record: &Record, console: &mut Console, status: &mut Statu
                 "squares": offence.step.map(|step| step.to_string()),
             })
         });
+        let warning =
+            |text: &String| console::problem_json(&Problem::new(text.as_str()).in_file(file));
         return console.json_line(&json!({
             "file": file,
+            "ok": findings.illegal.is_none(),
             "moves": findings.moves,
             "illegal": illegal,
             "result": result,
             "recorded": record.claimed().map(|verdict| verdict.to_string()),
             "two_squares": record.rules.two_squares,
             "chasing": record.rules.chasing,
-            "warnings": findings.warnings,
+            "errors": [],
+            "warnings": Vec::from_iter(findings.warnings.iter().map(warning)),
         }));
     }
     let moves = counted(findings.moves.into(), "legal move");

@@ -24,7 +24,7 @@ pub(super) struct Convert {
 
     /// The file to write
     #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    out: PathBuf,
 
     /// The format to write [default: by the output's extension, .replay, .xml or .log]
     #[arg(long, value_name = "FORMAT")]
@@ -57,9 +57,9 @@ impl Format {
 
 impl Convert {
     pub(super) fn execute(&self, console: &mut Console) -> Fallible<Status> {
-        let format = self.to.map_or_else(|| Format::of(&self.output), Ok)?;
+        let format = self.to.map_or_else(|| Format::of(&self.out), Ok)?;
         let record = self.reading.read(&self.input)?;
-        let (input, output) = (self.input.display().to_string(), self.output.display().to_string());
+        let (input, output) = (self.input.display().to_string(), self.out.display().to_string());
         let bytes = match format {
             Format::Replay => record.to_replay(Vec::new()),
             Format::Gravon => record.to_gravon().map(String::into_bytes),
@@ -72,9 +72,9 @@ impl Convert {
         if !matches!(format, Format::Replay) {
             warn_of_lost_rules(&record, &bytes, &output);
         }
-        files::write(&self.output, &bytes, &[&self.input])?;
+        files::write(&self.out, &bytes, &[&self.input])?;
         if console.json {
-            console.json_line(&json!({ "file": input, "output": output, "bytes": bytes.len() }))?;
+            console.json_line(&json!({ "file": output, "source": input, "bytes": bytes.len() }))?;
         } else {
             console::note(format!("Wrote {output}"));
         }

@@ -177,7 +177,7 @@ fn records_read_alike_however_they_were_saved() {
     for file in files {
         let ran = folder.write("game", &file).run("stratego check game --json");
         assert_eq!(summary(&ran.json()[0]), json!([1, "red:flag", 2, "out-of-turn"]), "{file}");
-        assert_eq!(ran.status, 1);
+        assert_eq!((ran.status, &ran.json()[0]["ok"]), (1, &json!(false)));
     }
 }
 

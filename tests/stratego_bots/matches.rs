@@ -17,7 +17,9 @@ fn a_match_adds_up_its_games_alike_on_any_threads() {
     let (games, appended) = lines.split_at(9);
     assert_eq!(games, appended);
     for (index, game) in games.iter().enumerate() {
-        assert!(game["game"] == index + 1 && game["red"] == ["random", "heuristic"][index % 2]);
+        assert!(
+            game["game_number"] == index + 1 && game["red"] == ["random", "heuristic"][index % 2]
+        );
     }
     let winners = games.iter().filter_map(|game| Some(&game[game["winner"].as_str()?]));
     let wins = |name: &str| winners.clone().filter(|winner| *winner == name).count();

@@ -52,9 +52,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--seeds", type=_seeds, metavar="A..B", help="from A up to but not including B")
     add("--set", action="append", default=[], metavar="PATH=VALUE", help="override one value")
     add("--vary", action="append", default=[], metavar="PATH=VALUES", help="as in 1..=9:2 or a,b")
-    add("--precision", metavar="P", help="stop when every interval is within this, as in 1%%")
+    add("--precision", metavar="RATE", help="stop when every interval is within this, as in 1%%")
     add("--shard", metavar="I/N", help="run one of N parts, for `tickwright merge`")
-    add("--out", metavar="FILE", help="a row for each run: .csv, .parquet or JSON lines; resumes")
+    add("-o", "--out", metavar="FILE", help="a row a run: .csv, .parquet or JSON lines; resumes")
     add("--totals", metavar="FILE", help="only the totals; resumes")
     add("--report", metavar="FILE", help="an HTML report")
 

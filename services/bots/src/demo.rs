@@ -13,7 +13,7 @@ use axum::{
     http::{Request, StatusCode, header},
     routing::post,
 };
-use clap::{Args, Parser, value_parser};
+use clap::{Args, Parser};
 use http_body_util::{BodyExt, Full};
 use hyper_util::{
     client::legacy::{Client, connect::HttpConnector},
@@ -27,7 +27,7 @@ use tokio::net::TcpListener;
 use crate::{
     console::{note, say},
     interner::lock,
-    options::Serve,
+    options::{Serve, read_seconds},
     server,
 };
 
@@ -46,9 +46,9 @@ pub(crate) struct Demo {
     #[arg(long, value_name = "N", default_value_t = 1)]
     fights: u32,
 
-    /// The milliseconds that a turn takes
-    #[arg(long, value_name = "MS", default_value_t = 700, value_parser = value_parser!(u16).range(1..))]
-    turn: u16,
+    /// How long a turn takes
+    #[arg(long, value_name = "SECONDS", default_value = "0.7", value_parser = read_seconds)]
+    turn: Duration,
 }
 
 #[derive(Parser)]
@@ -180,7 +180,7 @@ impl Demo {
             Router::new().route("/dragon/{action}", post(boss_acts)).with_state(fight.clone());
         tokio::spawn(axum::serve(listener, game).into_future());
 
-        let turn = Duration::from_millis(self.turn.into());
+        let turn = self.turn;
         let mut dice = Dice::from_seed(shared.clock.now().cast_unsigned());
         for _ in 0..self.fights {
             *lock(&fight) = Fight::new(json);

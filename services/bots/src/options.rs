@@ -38,11 +38,11 @@ pub(crate) struct Serve {
     pub(crate) ca_file: Option<PathBuf>,
 
     /// How long a post may wait for a connection, and then for its answer
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = read_timeout)]
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = read_seconds)]
     pub(crate) post_timeout: Duration,
 
     /// How long a client may keep a connection without completing a request's head
-    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = read_timeout)]
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = read_seconds)]
     pub(crate) idle_timeout: Duration,
 
     /// The most posts at once to one game server
@@ -80,9 +80,9 @@ pub(crate) struct Serve {
     pub(crate) journal_floor: u16,
 }
 
-fn read_timeout(text: &str) -> Result<Duration, &'static str> {
-    let timeout = text.parse().ok().and_then(|seconds| clock::from_seconds(seconds, 600 * SECOND));
-    timeout.filter(|&timeout| timeout > 0).map(clock::duration).ok_or("expected up to 600 seconds")
+pub(crate) fn read_seconds(text: &str) -> Result<Duration, &'static str> {
+    let span = text.parse().ok().and_then(|seconds| clock::from_seconds(seconds, 600 * SECOND));
+    span.filter(|&span| span > 0).map(clock::duration).ok_or("expected up to 600 seconds")
 }
 
 /// The limits of a script with this many steps and mebibytes.

@@ -100,7 +100,7 @@ impl Game {
     pub(super) fn json(&self, contest: &Contest) -> Value {
         let [red, blue] = self.sides.map(|side| &contest.specs[contest.pairs[self.pair][side]]);
         json!({
-            "game": self.number,
+            "game_number": self.number,
             "seed": contest.seed,
             "red": red,
             "blue": blue,

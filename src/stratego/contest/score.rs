@@ -114,7 +114,8 @@ impl Forfeits {
     }
 
     pub(super) fn reasons_json(&self) -> Value {
-        let example = |cause: &Cause| json!({ "game": cause.first_game, "reason": cause.reason });
+        let example =
+            |cause: &Cause| json!({ "game_number": cause.first_game, "reason": cause.reason });
         Value::from_iter(self.0.iter().map(|(fault, cause)| (fault.name(), example(cause))))
     }
 

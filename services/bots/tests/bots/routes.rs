@@ -219,7 +219,7 @@ fn the_openapi_file_matches_the_server() {
 
 #[test]
 fn the_demo_fights_to_the_end() {
-    let (status, told) = run(&["demo", "--listen", "127.0.0.1:0", "--turn", "100"]);
+    let (status, told) = run(&["demo", "--listen", "127.0.0.1:0", "--turn", "0.1"]);
     assert!(status == 0 && told.contains("The dragon b") && told.contains(" win"), "{told}");
 }
 

@@ -21,7 +21,7 @@ pub(super) struct Serve {
     listen: String,
 
     /// Also answer to this host name, besides `localhost` and addresses
-    #[arg(long = "allow-host", value_name = "NAME")]
+    #[arg(long = "allow-host", value_name = "HOST")]
     hosts: Vec<String>,
 
     /// Hang up on a client that sends nothing for this long, and answers no ping
