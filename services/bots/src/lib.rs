@@ -28,8 +28,10 @@ mod outbound;
 mod replay;
 mod server;
 mod shard;
+mod shared;
 mod spec;
 mod stats;
+mod target;
 
 pub use cli::Bots;
 #[doc(hidden)]

@@ -7,7 +7,7 @@ use tickwright_script::Limits;
 
 use crate::{
     clock::{self, SECOND},
-    outbound::Allowed,
+    target::Allowed,
 };
 
 pub(crate) const STEPS_MAX: u32 = 100_000_000;

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::{
     clock::{self, Micros, YEAR},
     life::Origin,
-    outbound::Target,
+    target::Target,
 };
 
 /// What messages and replays call a box's script.

@@ -22,8 +22,8 @@ use crate::{
     clock::{self, Micros},
     json::tree,
     replay,
-    server::Shared,
     shard::{Command, Refusal, Reply, Report},
+    shared::Shared,
     spec::{Source, Spec},
     stats::Counter,
 };

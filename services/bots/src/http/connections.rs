@@ -15,7 +15,7 @@ use hyper_util::{
 use tokio::{net::TcpListener, sync::Semaphore};
 
 use super::guard;
-use crate::server::Shared;
+use crate::shared::Shared;
 
 /// Later ones wait in the listener's queue.
 const CONNECTIONS_MAX: usize = 10_000;

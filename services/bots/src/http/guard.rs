@@ -8,10 +8,7 @@ use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
 use super::{ASSETS, Failure};
-use crate::{
-    outbound::{BOX_HEADER, is_loopback},
-    server::Shared,
-};
+use crate::{outbound::BOX_HEADER, shared::Shared, target::is_loopback};
 
 const FETCH_SITE: HeaderName = HeaderName::from_static("sec-fetch-site");
 

@@ -21,7 +21,7 @@ use failure::Failure;
 use http_body_util::BodyExt;
 use serde_json::Value;
 
-use crate::server::Shared;
+use crate::shared::Shared;
 
 const BODY_BYTES_MAX: usize = 1 << 20;
 /// A body up to this size is read before it is refused: hanging up on a client that is still

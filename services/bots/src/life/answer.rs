@@ -8,7 +8,7 @@ use tickwright_script::{Json, Returned};
 use crate::{
     clock::{self, Micros, YEAR},
     json::tree,
-    outbound,
+    target,
 };
 
 /// Something to post to the game server.
@@ -39,7 +39,7 @@ impl Answer {
         let action = match (path, body) {
             (Returned::Nil, Returned::Nil) => None,
             (Returned::Text(path), Returned::Table(body)) => {
-                outbound::check_path(&path).map_err(|cause| {
+                target::check_path(&path).map_err(|cause| {
                     format!("box returned the path {path:.100?}, which {cause}")
                 })?;
                 Some(Action { path, body })

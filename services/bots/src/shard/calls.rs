@@ -13,7 +13,7 @@ use crate::{
     json::tree,
     life::{Answer, Evaluation, Input, Origin, Progress},
     outbound::Post,
-    server::Shared,
+    shared::Shared,
     stats::Counter,
 };
 

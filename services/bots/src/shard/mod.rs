@@ -26,7 +26,7 @@ use crate::{
     journal::Record,
     life::{Input, Life},
     outbound::GameServer,
-    server::Shared,
+    shared::Shared,
     spec::{Source, Spec},
     stats::Counter,
 };

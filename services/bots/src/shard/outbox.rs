@@ -7,7 +7,7 @@ use super::{Refusal, Reply};
 use crate::{
     journal::{Batch, Record, Waiter},
     outbound::Post,
-    server::Shared,
+    shared::Shared,
 };
 
 pub(super) struct Outbox {

@@ -1,8 +1,6 @@
 //! Posts actions to game servers. Each server has its own connections and its own bounded queue, so
 //! one that is slow or dead holds up nothing but its own posts.
 
-mod target;
-
 use std::{
     error::Error,
     path::Path,
@@ -29,7 +27,6 @@ use rustls::{
     pki_types::{CertificateDer, pem::PemObject},
 };
 use serde_json::json;
-pub(crate) use target::{Allowed, Target, check_path, is_loopback};
 use tickwright_core::Problem;
 use tokio::{runtime::Handle, sync::Semaphore};
 
@@ -40,6 +37,7 @@ use crate::{
     options::Serve,
     spec::Spec,
     stats::{Counter, Stats},
+    target::{Allowed, Target},
 };
 
 /// Names the box in each post. The server refuses any request that has it, or one box could post to
