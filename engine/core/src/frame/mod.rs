@@ -4,8 +4,8 @@
 //! A scene is measured in squares, with x to the right and y down. The square at (x, y) reaches to
 //! (x + 1, y + 1), and whatever stands at a [`Point`] stands in the middle of that square.
 //!
-//! The structs here that have a `Default` may gain fields. End their literals with
-//! `..Default::default()`, and their patterns with `..`.
+//! [`Frame`], [`Grid`], [`Token`], [`Panel`], [`Row`] and [`Reply`] may gain fields. End their
+//! literals with `..Default::default()`, and their patterns with `..`.
 
 mod colour;
 mod moment;
