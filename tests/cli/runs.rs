@@ -187,3 +187,34 @@ fn bench_reports_each_stage() {
         / report["ticks_per_second"].as_f64().unwrap();
     assert!((2.0..=15.001).contains(&entities), "{report}");
 }
+
+#[test]
+fn bench_compares_with_a_saved_baseline() {
+    let (sandbox, bench) = (Sandbox::new(), "bench solar.ron --seconds 0.02 --threads 1");
+    let first = sandbox.json(0, &format!("{bench} --save-baseline before.json"));
+    let second = sandbox.json(0, &format!("{bench} --baseline before.json"));
+    let rate = |report: &serde_json::Value| report["ticks_per_second"].as_f64().unwrap();
+    assert_eq!(second["baseline"]["ticks"], first["ticks"]);
+    assert!(
+        (second["speedup"].as_f64().unwrap() * rate(&first) / rate(&second) - 1.0).abs() < 1e-9
+    );
+
+    for (ticks_per_second, status) in [(1e-3, 0), (1e15, 1)] {
+        let mut edited = first.clone();
+        edited["ticks_per_second"] = json!(ticks_per_second);
+        sandbox.write("edited.json", format!("\u{feff}{edited:#}").replace('\n', "\r\n"));
+        let ran = sandbox.run(status, &format!("{bench} --baseline edited.json --max-slowdown 10"));
+        assert_has(&ran.out, "times the baseline's");
+        assert!(!ran.err.contains("the baseline was"), "{ran:?}");
+    }
+    let changed =
+        sandbox.run(0, &format!("{bench} --baseline before.json --set monsters.Solar.hp=9"));
+    assert_has(&changed.err, "another scenario");
+    for (line, cause) in [
+        ("bench corewar/nano --baseline before.json", "before.json"),
+        ("bench solar.ron --baseline solar.ron", "not a baseline: expected value at line 1"),
+        ("bench solar.ron --seconds 0.02 --save-baseline solar.ron", "solar.ron"),
+    ] {
+        assert_has(&sandbox.run(2, line).err, cause);
+    }
+}
