@@ -2,8 +2,19 @@
 //!
 //! If `PMARS` names a pMARS binary, it plays the same matches in the same run.
 
-use std::{env, ffi::OsString, hint::black_box, path::Path, process::Command};
+#[path = "common/mod.rs"]
+#[allow(dead_code, reason = "whole commands are too slow for criterion's samples")]
+mod common;
 
+use std::{
+    env, fs,
+    hint::black_box,
+    path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
+};
+
+use common::{report, timed};
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use tickwright::{
     Scenario, Simulation, Tracking, built_in_games,
@@ -14,6 +25,7 @@ use tickwright::{
 };
 
 const ROUNDS: u64 = 20;
+const TICKWRIGHT: &str = env!("CARGO_BIN_EXE_tickwright");
 
 /// Each pair of the built-in warriors.
 fn pairs() -> Vec<[&'static str; 2]> {
@@ -28,20 +40,6 @@ fn scenario(pair: &[&str; 2]) -> Scenario {
     built_in_games()
         .parse(&text, &EXAMPLES.map(|(name, text)| (name, text.as_bytes())), &[])
         .unwrap()
-}
-
-/// What a pMARS-like command prints for every pair.
-fn play(program: &OsString, first_words: &[&str]) -> Vec<Vec<u8>> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("engine/corewar/warriors");
-    let play_pair = |pair: &[&str; 2]| {
-        let flags = ["-b", "-k", "-F", "4000", "-r", &ROUNDS.to_string()];
-        let files = pair.map(|name| folder.join(name));
-        let output =
-            Command::new(program).args(first_words).args(flags).args(files).output().unwrap();
-        assert!(output.status.success(), "{program:?} failed on {pair:?}");
-        output.stdout
-    };
-    pairs().iter().map(play_pair).collect()
 }
 
 fn round_robin(criterion: &mut Criterion) {
@@ -73,16 +71,71 @@ fn round_robin(criterion: &mut Criterion) {
             });
         });
     }
-    let ours = env!("CARGO_BIN_EXE_tickwright").into();
-    group.bench_function("tickwright pmars", |bencher| bencher.iter(|| play(&ours, &["pmars"])));
-    match env::var_os("PMARS") {
-        Some(peer) => {
-            assert_eq!(play(&peer, &[]), play(&ours, &["pmars"]), "the two give other results");
-            group.bench_function("pMARS", |bencher| bencher.iter(|| play(&peer, &[])));
-        }
-        None => eprintln!("Set PMARS to a pMARS binary to time it too."),
-    }
 }
 
-criterion_group!(benches, round_robin);
+/// The warriors in the file that `WARRIORS` names, or else the built-in ones.
+fn warrior_files() -> Vec<PathBuf> {
+    let Some(list) = env::var_os("WARRIORS").map(PathBuf::from) else {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("engine/corewar/warriors");
+        return EXAMPLES.map(|(name, _)| folder.join(name)).into();
+    };
+    fs::read_to_string(&list).unwrap().lines().map(|name| list.with_file_name(name)).collect()
+}
+
+fn printed(command: &mut Command) -> Vec<u8> {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?} failed");
+    output.stdout
+}
+
+/// The time of each of two commands, which must print the same.
+fn race(mut commands: [Command; 2]) -> (Duration, Duration) {
+    let mut outputs = Vec::new();
+    let [ours, theirs] = commands.each_mut().map(|it| timed(|| outputs.push(printed(it))));
+    assert_eq!(outputs[0], outputs[1], "{commands:?}");
+    (ours, theirs)
+}
+
+fn against_pmars(_: &mut Criterion) {
+    let Some(peer) = env::var_os("PMARS") else {
+        return eprintln!("Set PMARS to a pMARS binary to time it too.");
+    };
+    let files = warrior_files();
+    let pass = |_| {
+        let (mut peers, mut ours) = (Duration::ZERO, Duration::ZERO);
+        for (position, first) in files.iter().enumerate() {
+            for second in &files[position + 1..] {
+                let mut commands = [Command::new(&peer), Command::new(TICKWRIGHT)];
+                commands[1].arg("pmars");
+                for command in &mut commands {
+                    command.args(["-b", "-k", "-F", "4000", "-r", "100"]).args([first, second]);
+                }
+                let times = race(commands);
+                (peers, ours) = (peers + times.0, ours + times.1);
+            }
+        }
+        (peers, ours)
+    };
+    let name = format!("every pair of {} warriors: pMARS over tickwright", files.len());
+    report(&name, &Vec::from_iter((0..3).map(pass)));
+}
+
+fn hill(_: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    for file in warrior_files() {
+        fs::copy(&file, folder.path().join(file.file_name().unwrap())).unwrap();
+    }
+    let on = |threads| {
+        let mut command = Command::new(TICKWRIGHT);
+        command.args(["corewar", "hill", "--json", "--rounds", "50", "--threads", threads]);
+        command.arg(folder.path());
+        command
+    };
+    report(
+        "a hill: one thread over two",
+        &Vec::from_iter((0..7).map(|_| race(["1", "2"].map(on)))),
+    );
+}
+
+criterion_group!(benches, round_robin, against_pmars, hill);
 criterion_main!(benches);

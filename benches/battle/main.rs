@@ -3,6 +3,7 @@
 mod baseline;
 #[path = "../common/mod.rs"]
 mod common;
+mod empty;
 #[allow(unused, reason = "the baseline needs only a part")]
 #[path = "../../engine/battle/src/formula.rs"]
 mod formula;
@@ -83,13 +84,21 @@ fn fight_1(criterion: &mut Criterion) {
         timed(|| pool.install(|| Sweep::new(&scenario, 0..seeds).run().unwrap()))
     };
     // Cores of a virtual machine differ in speed from moment to moment, so both use one thread.
-    let plain =
+    let mut plain =
         || one.install(|| timed(|| (0..10_000).map(|_| baseline.fight(1000).1).sum::<u64>()));
     compare(
         criterion,
         "fight 1, 10,000 seeds: engine over baseline",
         || sweep(&one, 10_000),
-        plain,
+        &mut plain,
+    );
+    let empty =
+        Games::new().with::<empty::Empty>().parse("Empty(max_ticks: 21)", &[], &[]).unwrap();
+    compare(
+        criterion,
+        "fight 1, 10,000 seeds: an empty schedule over baseline",
+        || timed(|| one.install(|| Sweep::new(&empty, 0..10_000).run().unwrap())),
+        &mut plain,
     );
     compare(
         criterion,

@@ -31,6 +31,11 @@ pub fn compare(
         });
     });
     group.finish();
+    report(name, &pairs);
+}
+
+/// Prints the median ratio of pairs of times, ours first.
+pub fn report(name: &str, pairs: &[(Duration, Duration)]) {
     if pairs.is_empty() {
         return;
     }
