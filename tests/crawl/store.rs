@@ -13,7 +13,7 @@ use crate::{
 const RECORDS: &str = "data/compendium.jsonl";
 
 fn fixture() -> String {
-    fs::read_to_string(repository("tests/crawl/fixtures/format-1.jsonl")).unwrap()
+    fs::read_to_string(repository("tests/released/format-1/crawled.jsonl")).unwrap()
 }
 
 #[test]

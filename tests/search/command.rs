@@ -86,7 +86,7 @@ fn the_stored_index_is_used_and_a_damaged_or_missing_one_changes_no_answer() {
 /// The fixture is what `library` writes.
 #[test]
 fn a_folder_with_an_index_of_version_1_opens() {
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/search/version1");
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/format-1/compendium");
     let fresh = library();
     let words = ["--keywords", "burn", "--class", "wizard"];
     let answer = printed(search(&fixture, &words));

@@ -137,7 +137,8 @@ fn damage_anywhere_in_parquet_is_no_panic() {
 fn files_of_format_1_still_merge() {
     let sandbox = Sandbox::new();
     let names = ["v1-1.jsonl", "v1-2.csv", "v1-3.parquet", "v1-4.totals"];
-    names.iter().for_each(|name| sandbox.write(name, fs::read(fixture(name)).unwrap()));
+    let kept = crate::sandbox::repository("tests/released/format-1/shards");
+    names.iter().for_each(|name| sandbox.write(name, fs::read(kept.join(name)).unwrap()));
     let merged = sandbox.run(0, &format!("merge {} --report page.html", names.join(" ")));
     insta::assert_snapshot!(merged.out);
 }

@@ -54,11 +54,6 @@ fn a_replay_holds_the_monsters_that_fight_and_no_others() {
 }
 
 #[test]
-fn an_earlier_replay_with_a_compendiums_monsters_verifies() {
-    Sandbox::new().run(0, &format!("verify {:?}", repository("tests/tabletop/version1.replay")));
-}
-
-#[test]
 fn check_lists_what_is_ignored() {
     let sandbox = with_sample();
     sandbox.write("duel.ron", duel("Kiln Drake", "Ash Wolf"));

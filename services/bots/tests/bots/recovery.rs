@@ -183,7 +183,7 @@ fn a_damaged_journal_gives_up_only_what_is_damaged() {
 #[test]
 fn a_journal_of_version_1_opens() {
     let data = TempDir::new().unwrap();
-    let fixture = in_package("tests/bots/fixtures/version-1.journal");
+    let fixture = in_package("../../tests/released/format-1/boxes/00000001.journal");
     fs::copy(fixture, data.path().join("00000001.journal")).unwrap();
     let server = serve(&data, &[]);
     assert_eq!(server.get("/boxes")["total"], 2);
