@@ -194,10 +194,12 @@ def test_whatever_is_held_of_an_observation_never_changes(hold: Any) -> None:
     env = BattleEnv()
     held = hold(env.reset(seed=1)[0]["red_0"])
     before = numpy.array(held)
-    for _ in range(12):
+    changes = 0
+    while "red_0" in env.agents:
         latest = env.step(dict.fromkeys(env.agents, 1))[0]
-    assert not numpy.array_equal(hold(latest["red_0"]), before)
-    assert numpy.array_equal(held, before)
+        changes += not numpy.array_equal(hold(latest["red_0"]), before)
+        assert numpy.array_equal(held, before)
+    assert changes > 0
 
 
 def test_observations_are_the_same_whether_or_not_older_ones_are_held() -> None:
