@@ -99,7 +99,7 @@ impl<'a> Cursor<'a> {
         self.0.split_off_first().copied().ok_or(Self::CUT)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn unsigned<T: TryFrom<u64>>(&mut self) -> Result<T, Malformed> {
         const TOO_LARGE: Malformed = Malformed("a number is out of range");
         if let [byte @ ..0x80, rest @ ..] = self.0 {
@@ -117,7 +117,7 @@ impl<'a> Cursor<'a> {
         Err(TOO_LARGE)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn signed(&mut self) -> Result<i64, Malformed> {
         let zigzag: u64 = self.unsigned()?;
         Ok((zigzag >> 1).cast_signed() ^ -(zigzag & 1).cast_signed())
@@ -151,7 +151,7 @@ impl<'a> Cursor<'a> {
         Ok(self.unsigned::<u32>()?.checked_sub(1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn value(&mut self) -> Result<Option<Value<'a>>, Malformed> {
         match self.byte()? {
             ABSENT => Ok(None),

@@ -5,7 +5,7 @@ use std::{any::Any, collections::BTreeMap, fmt, str::FromStr, sync::Arc};
 use bevy_ecs::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Error, ErrorKind, Game, Result};
+use crate::{Error, ErrorKind, Game, Result, shortcuts::Handle};
 
 /// A player's place in a game, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +58,7 @@ impl<I: Send + Sync + 'static> std::ops::Deref for Inputs<I> {
 
 /// A game's players, with the game's type hidden.
 pub(crate) trait AnyPlayers: Any + Send {
-    fn install(&self, world: &mut World);
+    fn install(&mut self, world: &mut World);
 
     /// Forgets the run so far. A scenario's own players are started afresh when next needed.
     fn restart(&mut self, seed: u64);
@@ -88,6 +88,7 @@ pub(crate) trait AnyPlayers: Any + Send {
 
 pub(crate) struct Players<G: Game> {
     game: Arc<G>,
+    inputs: Option<Handle<Inputs<G::Input>>>,
     seed: u64,
     seats: Vec<Seat>,
     /// The answers so far; kept over a pause, so that nobody is asked twice.
@@ -104,6 +105,7 @@ impl<G: Game> Players<G> {
     pub(crate) fn new(game: Arc<G>) -> Self {
         Self {
             game,
+            inputs: None,
             seed: 0,
             seats: Vec::new(),
             decided: Vec::new(),
@@ -125,11 +127,12 @@ impl<G: Game> Players<G> {
     }
 
     fn consult(&mut self, world: &World, seat: Seat) -> Result<Option<G::Input>> {
-        let view = (self.game.view(world, seat)).ok_or_else(|| {
-            Error::broken_game(format!("seat {} is to move, but has no view", seat.0))
-        })?;
+        // Borrowed where it is made, as a view can be large.
+        let Some(view) = &self.game.view(world, seat) else {
+            return Err(Error::broken_game(format!("seat {} is to move, but has no view", seat.0)));
+        };
         if let Some(controller) = self.guests.get_mut(&seat).or(self.started.get_mut(&seat)) {
-            return Ok(controller.decide(&view));
+            return Ok(controller.decide(view));
         }
         let seed =
             xxh3_64_with_seed(format!("controller of seat {}", seat.0).as_bytes(), self.seed);
@@ -137,13 +140,14 @@ impl<G: Game> Players<G> {
             let advice = "name a player in the scenario, or give inputs";
             Error::new(ErrorKind::NoPlayer, format!("nobody plays seat {}: {advice}", seat.0))
         })?;
-        Ok(self.started.entry(seat).or_insert(controller).decide(&view))
+        Ok(self.started.entry(seat).or_insert(controller).decide(view))
     }
 }
 
 impl<G: Game> AnyPlayers for Players<G> {
-    fn install(&self, world: &mut World) {
+    fn install(&mut self, world: &mut World) {
         world.insert_resource(Inputs::<G::Input>(Vec::new()));
+        self.inputs = Some(Handle::new(world));
     }
 
     fn restart(&mut self, seed: u64) {
@@ -189,7 +193,8 @@ impl<G: Game> AnyPlayers for Players<G> {
                 return Err(Error::new(ErrorKind::IllegalInput, message));
             }
         }
-        std::mem::swap(&mut world.resource_mut::<Inputs<G::Input>>().0, &mut self.decided);
+        let inputs = self.inputs.as_ref().expect("they were installed").get(world);
+        std::mem::swap(&mut inputs.0, &mut self.decided);
         self.decided.clear();
         Ok(true)
     }

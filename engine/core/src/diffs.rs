@@ -66,17 +66,28 @@ impl<D: Send + Sync + 'static> Diffs<D> {
 
     /// Runs `execute` for each index in `0..count`, on several threads if that is worth it.
     /// The diffs come out in index order however the work was split.
-    #[inline]
+    #[inline(always)]
     pub fn for_each(
         &mut self,
         tick: &Tick,
         count: usize,
         execute: impl Fn(usize, &mut Batch<D>) + Sync,
     ) {
-        let Some(size) = tick.task_size(count) else {
-            let batch = &mut self.batches[self.open];
-            return (0..count).for_each(|index| execute(index, batch));
-        };
+        match tick.task_size(count) {
+            Some(size) => self.for_each_in_tasks(size, count, execute),
+            // Alike on purpose: each copy is compiled knowing whether it notes its rolls.
+            None if tick.keeps_causes() => self.batches[self.open].for_each(count, execute),
+            None => self.batches[self.open].for_each(count, execute),
+        }
+    }
+
+    #[inline(never)]
+    fn for_each_in_tasks(
+        &mut self,
+        size: usize,
+        count: usize,
+        execute: impl Fn(usize, &mut Batch<D>) + Sync,
+    ) {
         let first = self.open;
         self.open += count.div_ceil(size) - 1;
         if self.batches.len() <= self.open {
@@ -95,8 +106,9 @@ impl<D: Send + Sync + 'static> Diffs<D> {
             if batch.causes.is_empty() {
                 batch.diffs.iter().for_each(|(source, diff)| apply(diff, Cause::unkept(*source)));
             } else {
-                (0..batch.diffs.len())
-                    .for_each(|position| apply(&batch.diffs[position].1, batch.cause(position)));
+                for ((source, diff), kept) in batch.diffs.iter().zip(&batch.causes) {
+                    apply(diff, kept.with(*source, &batch.rolls));
+                }
             }
         }
         self.clear();
@@ -166,9 +178,23 @@ struct KeptCause {
     rolls: std::ops::Range<usize>,
 }
 
+impl KeptCause {
+    #[inline(always)]
+    fn with<'a>(&self, source: Id, rolls: &'a [u8]) -> Cause<'a> {
+        Cause { source, target: self.target, skill: self.skill, rolls: &rolls[self.rolls.clone()] }
+    }
+}
+
 impl<D> Batch<D> {
     fn new() -> Self {
         Self { diffs: Vec::new(), causes: Vec::new(), rolls: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn for_each(&mut self, count: usize, execute: impl Fn(usize, &mut Self)) {
+        for index in 0..count {
+            execute(index, self);
+        }
     }
 
     /// Starts one use of a skill, like [`Diffs::act`].
@@ -189,10 +215,7 @@ impl<D> Batch<D> {
     fn cause(&self, position: usize) -> Cause<'_> {
         let source = self.diffs[position].0;
         match self.causes.get(position) {
-            Some(kept) => {
-                let rolls = &self.rolls[kept.rolls.clone()];
-                Cause { source, target: kept.target, skill: kept.skill, rolls }
-            }
+            Some(kept) => kept.with(source, &self.rolls),
             None => Cause::unkept(source),
         }
     }

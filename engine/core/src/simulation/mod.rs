@@ -78,9 +78,8 @@ impl Simulation {
 
     fn build(scenario: &Scenario, seed: u64, observer: Option<staging::Observer>) -> Result<Self> {
         panic::listen();
-        let players = scenario.any_game().players();
-        let (mut world, schedule) =
-            staging::assemble(scenario, players.as_deref(), observer.as_ref())?;
+        let mut players = scenario.any_game().players();
+        let (mut world, schedule) = staging::assemble(scenario, &mut players, observer.as_ref())?;
         let mut simulation = Self {
             scenario: scenario.clone(),
             catalog: world.resource::<Ledger>().catalog.clone(),
@@ -156,7 +155,7 @@ impl Simulation {
     fn rebuild(&mut self) {
         let items_per_task = self.world.resource::<Tick>().items_per_task;
         (self.world, self.schedule) =
-            staging::assemble(&self.scenario, self.players.as_deref(), self.observer.as_ref())
+            staging::assemble(&self.scenario, &mut self.players, self.observer.as_ref())
                 .expect("these rules were built before");
         self.catalog = self.ledger().catalog.clone();
         self.ledger_handle = Handle::new(&mut self.world);

@@ -29,13 +29,13 @@ impl Observer {
 
 pub(super) fn assemble(
     scenario: &Scenario,
-    players: Option<&dyn AnyPlayers>,
+    players: &mut Option<Box<dyn AnyPlayers>>,
     observer: Option<&Observer>,
 ) -> Result<(World, Schedule)> {
     let mut rules = Rules::new(observer.is_some());
     observer.iter().for_each(|observer| observe(&mut rules, observer));
     scenario.any_game().rules(&mut rules);
-    players.iter().for_each(|players| players.install(&mut rules.world));
+    players.iter_mut().for_each(|players| players.install(&mut rules.world));
     rules.build(scenario.any_game().show_code())
 }
 

@@ -92,7 +92,6 @@ fn put_cell(bytes: &mut Vec<u8>, slot: Slot, value: Option<&Value>) {
     bytes.put_value(value);
 }
 
-#[inline(always)]
 fn next_cell<'a>(cursor: &mut Cursor<'a>) -> Result<Option<(Slot, Option<Value<'a>>)>, Malformed> {
     let Some(field) = cursor.unsigned::<u16>()?.checked_sub(1) else { return Ok(None) };
     Ok(Some((Slot { field, index: cursor.index()? }, cursor.value()?)))
@@ -109,7 +108,7 @@ pub(crate) fn known_slot(schema: &Schema, slot: Slot) -> Result<Slot, Malformed>
 pub(crate) fn apply(snapshot: &mut Snapshot, patch: &[u8]) -> Result<(), Malformed> {
     let mut cursor = Cursor(patch);
     snapshot.next_id = cursor.fixed()?.try_into().map_err(|_| Malformed("too many ids"))?;
-    let (mut cells_before, mut spare) = (0, Vec::new());
+    let (mut cells_before, mut spare, mut added) = (0, Vec::new(), Vec::new());
     while !cursor.is_empty() {
         let id = cursor.id()?;
         let row = match cursor.byte()? {
@@ -124,7 +123,7 @@ pub(crate) fn apply(snapshot: &mut Snapshot, patch: &[u8]) -> Result<(), Malform
                     key: SpawnKey::from_bits(cursor.fixed()?),
                     cells: Vec::with_capacity(cells_before),
                 };
-                Some(snapshot.rows.entry(id).insert_entry(row).into_mut())
+                Some(&mut added.push_mut((id, row)).1)
             }
             _ => None,
         };
@@ -132,6 +131,8 @@ pub(crate) fn apply(snapshot: &mut Snapshot, patch: &[u8]) -> Result<(), Malform
         merge_cells(row, &mut cursor, &snapshot.schema, &mut spare)?;
         cells_before = row.cells.len().min(64);
     }
+    // A tree is built from a sorted list much faster than row by row.
+    snapshot.rows.append(&mut added.into_iter().collect());
     Ok(())
 }
 
@@ -144,8 +145,11 @@ fn merge_cells(
 ) -> Result<(), Malformed> {
     spare.append(&mut row.cells);
     let (mut old, mut next_place) = (spare.drain(..).peekable(), 0);
-    while let Some((slot, value)) = next_cell(cursor)? {
-        let place = known_slot(schema, slot)?.place();
+    // Passing a cell through `next_cell`'s result makes the processor wait for its own stores.
+    while let Some(field) = cursor.unsigned::<u16>()?.checked_sub(1) {
+        let slot = Slot { field, index: cursor.index()? };
+        known_slot(schema, slot)?;
+        let place = slot.place();
         if place < mem::replace(&mut next_place, place + 1) {
             return Err(Malformed("an entity's fields are out of order"));
         }
@@ -153,8 +157,9 @@ fn merge_cells(
             row.cells.push(kept);
         }
         old.next_if(|(replaced, _)| *replaced == slot);
-        if let Some(value) = value {
-            row.cells.push((slot, value.into_owned()));
+        match cursor.value()? {
+            Some(Value::Int(number)) => row.cells.push((slot, Value::Int(number))),
+            other => row.cells.extend(other.map(|value| (slot, value.into_owned()))),
         }
     }
     row.cells.extend(old);
