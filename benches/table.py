@@ -22,11 +22,28 @@ PYTHON = str(ROOT / "target/peers/bin/python")
 TICKWRIGHT = str(ROOT / "target/release/tickwright")
 CARGO_BENCHES = "battle corewar stratego debugging viewer quest studies bots search".split()  # noqa: SIM905
 # Ray is only ever started where there is no network but loopback.
-ISOLATED = ["unshare", "--net", "--map-root-user", "sh", "-c", 'ip link set lo up && exec "$@"', "-"]
+ISOLATED = [
+    "unshare",
+    "--net",
+    "--map-root-user",
+    "sh",
+    "-c",
+    'ip link set lo up && exec "$@"',
+    "-",
+]
 
 COMMANDS = {
     **{name: ["cargo", "bench", "--locked", "--bench", name] for name in CARGO_BENCHES},
-    "million": [sys.executable, __file__, "--peak", TICKWRIGHT, "run", "battle/army_1m", "--ticks", "20"],
+    "million": [
+        sys.executable,
+        __file__,
+        "--peak",
+        TICKWRIGHT,
+        "run",
+        "battle/army_1m",
+        "--ticks",
+        "20",
+    ],
     "magent2": [PYTHON, "benches/magent2_battle.py", TICKWRIGHT],
     "envs": [PYTHON, "python/benches/envs.py"],
     "sweeps": [*ISOLATED, PYTHON, "python/benches/sweeps.py", TICKWRIGHT],
@@ -40,7 +57,17 @@ def prepare(names: list[str]) -> None:
         reuse = "--config-settings=build-args=--features as-tested"
         steps += [
             [sys.executable, "-m", "venv", "target/peers"],
-            [PYTHON, "-m", "pip", "install", "-q", reuse, "./python[envs,ray]", "magent2", "tantivy"],
+            [
+                PYTHON,
+                "-m",
+                "pip",
+                "install",
+                "-q",
+                reuse,
+                "./python[envs,ray]",
+                "magent2",
+                "tantivy",
+            ],
         ]
     for step in steps:
         subprocess.run(step, cwd=ROOT, stdout=sys.stderr, check=True)

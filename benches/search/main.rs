@@ -20,7 +20,6 @@ use tickwright_compendium::{
     CompendiumCommand,
     search::{Request, Searcher, keywords},
 };
-use tickwright_core::Games;
 
 const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const COPIES: [usize; 2] = [1, 10];
@@ -120,7 +119,7 @@ fn import(spells: &[Value], monsters: &[Value]) -> tempfile::TempDir {
         fs::write(folder.path().join(name), serde_json::to_vec(records).unwrap()).unwrap();
         words.push(folder.path().join(name));
     }
-    Arguments::parse_from(words).command.execute(&Games::new(), false).unwrap();
+    Arguments::parse_from(words).command.execute(false).unwrap();
     folder
 }
 

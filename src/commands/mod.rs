@@ -133,7 +133,7 @@ pub(crate) fn main(games: &Games) -> Status {
             .map(|passed| if passed { Status::Done } else { Status::CheckFailed }),
         #[cfg(feature = "compendium")]
         Command::Compendium(command) => {
-            command.execute(games, json).map(|()| Status::Done).map_err(Failure::from)
+            command.execute(json).map(|()| Status::Done).map_err(Failure::from)
         }
         Command::Corewar(command) => command.execute(console),
         Command::Pmars(command) => command.execute(json),

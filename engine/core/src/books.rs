@@ -4,6 +4,7 @@ use crate::{Cause, Id, Kind, Schema, Slot, Value, journal::Journal};
 
 /// How much a simulation notes while it runs. The state is the same in every mode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Tracking {
     /// Nothing: the fastest. A hash is computed in full when it is asked for.
     #[default]

@@ -46,6 +46,7 @@ impl Replay {
     }
 
     /// Writes the same run at another level, by simulating it again. Fails if it diverges.
+    #[doc(hidden)]
     pub fn rerecord<W: Write>(&mut self, scenario: &Scenario, level: Level, out: W) -> Result<W> {
         let forks = self.header().forks.clone();
         let (mut simulation, recorder) =

@@ -23,6 +23,7 @@ pub(crate) const VERSION_OFFSET: usize = chunk::MAGIC.len();
 
 /// How much a replay holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Level {
     /// The inputs and a hash a tick. Everything else is simulated again.
     Inputs,

@@ -8,7 +8,7 @@ mod serve;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use tickwright_core::{Games, Result};
+use tickwright_core::Result;
 
 use crate::store::Store;
 
@@ -30,7 +30,7 @@ enum Command {
 
 impl CompendiumCommand {
     /// Runs the command, printing its results as JSON if `json` is set.
-    pub fn execute(self, _games: &Games, json: bool) -> Result<()> {
+    pub fn execute(self, json: bool) -> Result<()> {
         match self.command {
             Command::Crawl(command) => command.execute(json),
             Command::Import(command) => command.execute(json),
