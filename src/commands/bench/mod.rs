@@ -16,7 +16,6 @@ use self::figures::{Figures, digest};
 use crate::{
     console::{self, Console},
     failure::{Fallible, Status},
-    files,
     options::{ScenarioFile, Threads},
 };
 
@@ -86,7 +85,7 @@ impl StageClock {
 impl Bench {
     pub(super) fn execute(&self, games: &Games, console: &mut Console) -> Fallible<Status> {
         let scenario = self.scenario.load(games)?;
-        let sources = files::sources(&self.scenario.path, &scenario);
+        let sources = self.scenario.sources(&scenario);
         let sources = Vec::from_iter(sources.iter().map(PathBuf::as_path));
         let baseline =
             self.baseline.as_deref().map(|path| Figures::load(path, &scenario)).transpose()?;
