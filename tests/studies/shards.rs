@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::{
     sandbox::Sandbox,
-    support::{ARMOR, assert_refused, assert_same_files, fixture, partials, sandbox},
+    support::{ARMOR, assert_refused, assert_same_files, partials, sandbox},
 };
 
 #[test]
