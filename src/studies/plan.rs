@@ -1,6 +1,6 @@
 //! What a study is of. Its files carry this, so that only those of one study are put together.
 
-use std::{fmt, ops::Range, str::FromStr};
+use std::{collections::HashMap, fmt, ops::Range, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use tickwright_core::{Games, Problem, Result, Scenario, Shown, Sweep, Tally};
@@ -225,9 +225,12 @@ fn probe(
     is_first: bool,
     kinds: &mut Vec<(String, Option<Kind>)>,
 ) -> Result<()> {
+    let mut places =
+        HashMap::<_, _>::from_iter(kinds.iter().map(|(name, _)| name.clone()).zip(0..));
     let mut learn = |metrics: &[(String, Shown)]| {
         for (name, value) in metrics {
-            match kinds.iter_mut().find(|(known, _)| known == name) {
+            let place = *places.entry(name.clone()).or_insert(kinds.len());
+            match kinds.get_mut(place) {
                 Some((_, kind)) => *kind = kind.or(Kind::of(value)),
                 None => kinds.push((name.clone(), Kind::of(value))),
             }

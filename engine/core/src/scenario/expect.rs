@@ -1,7 +1,7 @@
 //! Reads a scenario's `expect`. Its conditions are only text here: they are checked by those who
 //! run them, as that takes a simulation.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use super::{Loader, outline::Node, reading::options};
 use crate::{
@@ -37,13 +37,13 @@ pub(super) fn cases(loader: &mut Loader, sides: &[String]) -> Vec<Case> {
         Some(b'[') => node.items.iter().collect(),
         _ => vec![node],
     };
-    let mut cases: Vec<Case> = Vec::new();
+    let (mut cases, mut slugs) = (Vec::new(), BTreeSet::new());
     for (number, node) in (1..).zip(&nodes) {
         let mut case = reader.case(node);
         if case.name.is_empty() && nodes.len() > 1 {
             case.name = format!("case {number}");
         }
-        if cases.iter().any(|other| other.slug() == case.slug()) {
+        if !slugs.insert(case.slug()) {
             reader.refuse(node, format!("another case is also called `{}`", case.name));
         }
         cases.push(case);

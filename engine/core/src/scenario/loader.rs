@@ -84,17 +84,28 @@ impl<'a> Loader<'a> {
         if !self.root.follow(&self.text, field).rest.is_empty() {
             self.place(vec![format!("{field}={{}}")]).ok()?;
         }
+        let mut end = overrides::End::of(self.root.follow(&self.text, field).node.unwrapped());
         for (key, file) in entries {
-            let bytes = self.read(field, file)?;
+            let bytes = self
+                .try_read(file)
+                .map_err(|error| {
+                    // The outline is stale, and has no place to point at.
+                    self.push(Problem::new(error.to_string()).in_file(self.shown_as));
+                })
+                .ok()?;
             let included = text::decode(&bytes)
                 .map_err(|error| Problem::new(error.to_string()))
                 .and_then(|contents| {
-                    let map = self.root.follow(&self.text, field).node.unwrapped();
-                    overrides::include(map, key, file, contents, &mut self.text, &mut self.splices)
-                })
-                .and_then(|()| outline::parse(&self.text));
-            self.root = included.map_err(|problem| self.report_in_file(file, problem)).ok()?;
+                    overrides::include(end, key, file, contents, &mut self.text, &mut self.splices)
+                });
+            end = included.map_err(|problem| self.report_in_file(file, problem)).ok()?;
         }
+        // Each file is sound alone, so only a limit of size or nesting can be passed here.
+        let parsed = outline::parse(&self.text).map_err(|problem| {
+            let message = format!("with the files that it includes: {}", problem.message);
+            self.push(Problem::new(message).in_file(self.shown_as));
+        });
+        self.root = parsed.ok()?;
         let overrides = self.unplaced.drain(..).map(|(assignment, _)| assignment).collect();
         self.place(overrides).map_err(|problem| self.push(problem.in_file(self.shown_as))).ok()?;
         reading::deserialize(self)

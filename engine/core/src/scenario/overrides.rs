@@ -83,21 +83,30 @@ pub(super) fn quote_word(
     replace(word, &quoted, Origin::Override(assignment), text, splices);
 }
 
+/// Where a map's next entry goes, and what must come before it.
+#[derive(Clone, Copy)]
+pub(super) struct End(usize, &'static str);
+
+impl End {
+    pub(super) fn of(map: &Node) -> Self {
+        map.items.last().map_or(Self(map.span.end - 1, ""), |last| Self(last.span.end, ", "))
+    }
+}
+
 /// Adds a file's value to a map. It goes in byte for byte, so a place in it is a place in the file.
 pub(super) fn include(
-    map: &Node,
+    End(at, comma): End,
     key: &str,
     name: &str,
     contents: String,
     text: &mut String,
     splices: &mut Vec<Splice>,
-) -> Result<(), Problem> {
+) -> Result<End, Problem> {
     let value = on_one_line(&contents)?;
-    let (at, comma) = map.items.last().map_or((map.span.end - 1, ""), |last| (last.span.end, ", "));
     let head = format!("{comma}{}: ", quote(key));
     let origin = Origin::File { name: name.to_owned(), contents };
     replace(at..at, &format!("{head}{value}"), origin, text, splices);
-    Ok(())
+    Ok(End(at + head.len() + value.len(), ", "))
 }
 
 /// The text with blanks for its line ends, its `//` comments and all that is outside its value.

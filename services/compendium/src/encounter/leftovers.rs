@@ -1,5 +1,7 @@
 //! The lines of a stat block that are prose. Whatever in them is not known to be played is listed.
 
+use std::collections::BTreeSet;
+
 use super::{attacks, defenses::ABSOLUTE, entry::Entry, fighter::mentions, skills};
 use crate::{model::StatBlock, names};
 
@@ -74,25 +76,26 @@ pub(super) fn add_powers(stats: &StatBlock, entry: &mut Entry) {
     for aura in &stats.auras {
         entry.ignore(if mentions(aura, "aura") { aura.clone() } else { format!("aura: {aura}") });
     }
+    let listed = (entry.ignored.iter())
+        .chain(&stats.special_qualities)
+        .chain(&stats.defensive_abilities)
+        .chain(&stats.weaknesses);
+    let mut listed = BTreeSet::from_iter(listed.map(|text| names::key(text) + " "));
     for ability in &stats.special_abilities {
         let name = ability.name.to_lowercase();
         let key = names::key(&name);
         let is_printed_above = key == "flight" && entry.fly.is_some()
             || !stats.spell_lists.is_empty() && matches!(&*key, "spells" | "spell like abilities");
-        let mut elsewhere = (entry.ignored.iter())
-            .chain(&stats.special_qualities)
-            .chain(&stats.defensive_abilities)
-            .chain(&stats.weaknesses);
+        let start = format!("{key} ");
+        let is_listed =
+            listed.range(start.clone()..).next().is_some_and(|it| it.starts_with(&start));
         if played().any(|breath| names::key(&breath.name) == key) {
             entry.ignore(format!("all that {name} does besides damage"));
-        } else if !is_printed_above && !elsewhere.any(|listed| mentions_first(listed, &key)) {
+        } else if !is_printed_above && !is_listed {
+            listed.insert(start);
             entry.ignore(name);
         }
     }
-}
-
-fn mentions_first(text: &str, key: &str) -> bool {
-    format!("{} ", names::key(text)).starts_with(&format!("{key} "))
 }
 
 pub(super) fn add_rest(stats: &StatBlock, entry: &mut Entry) {

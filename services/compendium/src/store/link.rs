@@ -1,6 +1,6 @@
 //! Gives each spell of a monster the exact name of the spell that it means.
 
-use std::collections::BTreeMap;
+use std::{cell::LazyCell, collections::BTreeMap};
 
 use crate::{
     model::{Monster, Spell},
@@ -31,12 +31,12 @@ pub(super) fn link(monsters: &mut [Monster], spells: &[Spell]) {
             indexes[0].entry(format!("{last} {start}")).or_insert(&spell.name);
         }
     }
-    let mut abbreviations = BTreeMap::new();
+    let (mut abbreviations, by_word) = (BTreeMap::new(), LazyCell::new(|| names_by_word(spells)));
     let mut resolve = |name: &mut String| {
         let mut forms = FORMS.iter().zip(&indexes);
         let found = forms.find_map(|(form, index)| index.get(&form(name)).copied()).or_else(|| {
             name.contains(". ").then_some(())?;
-            *abbreviations.entry(name.clone()).or_insert_with(|| written_out(name, spells))
+            *abbreviations.entry(name.clone()).or_insert_with(|| written_out(name, &by_word))
         });
         if let Some(found) = found {
             name.clone_from(found);
@@ -50,15 +50,31 @@ pub(super) fn link(monsters: &mut [Monster], spells: &[Spell]) {
     }
 }
 
+/// The names that hold each word. Under the empty word are all of them.
+fn names_by_word(spells: &[Spell]) -> BTreeMap<&str, Vec<&String>> {
+    let mut by_word = BTreeMap::<_, Vec<_>>::new();
+    for Spell { name, .. } in spells {
+        for word in name.split(' ').chain([""]) {
+            let names = by_word.entry(word).or_default();
+            if names.last() != Some(&name) {
+                names.push(name);
+            }
+        }
+    }
+    by_word
+}
+
 /// The spell that `inflict crit. wounds` or `g. teleport` stands for, if only one fits.
-fn written_out<'a>(short: &str, spells: &'a [Spell]) -> Option<&'a String> {
+fn written_out<'a>(short: &str, by_word: &BTreeMap<&str, Vec<&'a String>>) -> Option<&'a String> {
     let short: Vec<&str> = short.split(' ').collect();
     let fits = |words: &[&str]| {
         short.iter().zip(words).all(|(short, word)| {
             short.strip_suffix('.').map_or(short == word, |start| word.starts_with(start))
         })
     };
-    let mut fitting = spells.iter().map(|spell| &spell.name).filter(|name| {
+    let whole_words = short.iter().copied().filter(|word| !word.ends_with('.')).chain([""]);
+    let holders = whole_words.map(|word| by_word.get(word).map_or(&[][..], Vec::as_slice));
+    let mut fitting = holders.min_by_key(|names| names.len())?.iter().copied().filter(|name| {
         if name.split(' ').count() != short.len() {
             return false;
         }
