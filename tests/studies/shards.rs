@@ -118,6 +118,24 @@ fn files_that_were_saved_again_read_the_same() {
 }
 
 #[test]
+fn rows_in_a_spreadsheets_or_powershells_encoding_read_the_same() {
+    let sandbox = sandbox();
+    for name in ["rows.csv", "rows.jsonl"] {
+        let line = format!("sweep shot.ron --seeds 0..9 --set teams.0.name=Élan --out {name}");
+        let (swept, text) = (sandbox.json(0, &line), sandbox.text(name));
+        let wide = format!("\u{feff}{text}");
+        for saved in [
+            Vec::from_iter(text.chars().map(|c| u8::try_from(c).unwrap())),
+            Vec::from_iter(wide.encode_utf16().flat_map(u16::to_le_bytes)),
+            text.replace('\n', "\r").into_bytes(),
+        ] {
+            sandbox.write("saved", saved);
+            assert_eq!(sandbox.json(0, "merge saved"), swept, "{name}");
+        }
+    }
+}
+
+#[test]
 fn damage_anywhere_in_parquet_is_no_panic() {
     let sandbox = sandbox();
     sandbox.run(0, "sweep shot.ron --seeds 0..40 --out whole.parquet");

@@ -12,7 +12,7 @@ use tickwright_core::{Error, Problem, Result};
 
 use super::{
     cannot_read, margin, parquet,
-    reader::{Format, dialect_of, format_of},
+    reader::{Format, dialect_of, format_of, open_as_utf8},
 };
 use crate::{
     console::hex,
@@ -55,8 +55,8 @@ impl Manifest {
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let mut file = File::open(path).map_err(|cause| cannot_read(path, cause))?;
         let failed = |cause| cannot_read(path, cause);
+        let (mut file, _) = open_as_utf8(path).map_err(failed)?;
         let found = match format_of(&mut file).map_err(failed)? {
             Format::Json => in_tail(&file, in_json).map_err(failed)?,
             Format::Csv => in_csv(file).map_err(failed)?,

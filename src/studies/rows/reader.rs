@@ -1,12 +1,13 @@
 //! Reads rows back, one at a time. The format is told from the contents.
 
 use std::{
+    collections::HashMap,
     fs::File,
-    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
 
-use tickwright_core::{Error, Problem, Result, RunResult};
+use tickwright_core::{Error, Problem, Result, RunResult, text};
 
 use super::{
     Point, cannot_read,
@@ -19,10 +20,13 @@ use super::{
 use crate::studies::plan::Plan;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+const RECODED_BYTES_MAX: u64 = 32 << 20;
 
 pub(crate) struct Reader {
     path: PathBuf,
     source: Source,
+    /// Its offsets are then not the file's.
+    is_copy: bool,
     /// Of the last row read; for Parquet, its number.
     line: u64,
     /// The offset after that row, if it is whole and has no manifest.
@@ -39,6 +43,26 @@ pub(super) enum Format {
     Json,
     Csv,
     Parquet,
+}
+
+/// Opens a file of rows, or a copy in UTF-8 if it was saved again in another encoding or with bare
+/// carriage returns. Says whether it is a copy. A large file is taken as it is.
+pub(super) fn open_as_utf8(path: &Path) -> io::Result<(File, bool)> {
+    let mut file = File::open(path)?;
+    let mut bytes = Vec::new();
+    if file.metadata()?.len() <= RECODED_BYTES_MAX && path.is_file() {
+        file.read_to_end(&mut bytes)?;
+        file.rewind()?;
+    }
+    // A killed sweep may end in the middle of a character.
+    let is_utf8 = str::from_utf8(&bytes).err().is_none_or(|fault| fault.error_len().is_none());
+    let has_bare_returns = bytes.contains(&b'\r') && !bytes.contains(&b'\n');
+    let is_foreign = (!is_utf8 || has_bare_returns) && !bytes.starts_with(b"PAR1");
+    let Some(Ok(text)) = is_foreign.then(|| text::decode(&bytes)) else { return Ok((file, false)) };
+    let mut copy = tempfile::tempfile()?;
+    copy.write_all(text.as_bytes())?;
+    copy.rewind()?;
+    Ok((copy, true))
 }
 
 /// Leaves the file at its first row or heading.
@@ -72,7 +96,12 @@ pub(super) fn place_of(heading: &csv::StringRecord, wanted: &str) -> Option<usiz
 
 /// Where in a row of CSV each column is.
 fn places(heading: &csv::StringRecord, plan: &Plan) -> Result<Vec<(usize, Column)>, String> {
-    let place = |column: Column| match place_of(heading, &column.name) {
+    let mut exact = HashMap::new();
+    for (place, name) in heading.iter().enumerate() {
+        exact.entry(name).or_insert(place);
+    }
+    let find = |name: &str| exact.get(name).copied().or_else(|| place_of(heading, name));
+    let place = |column: Column| match find(&column.name) {
         Some(place) => Ok((place, column)),
         None => Err(format!("the heading has no column `{}`", column.name)),
     };
@@ -82,7 +111,7 @@ fn places(heading: &csv::StringRecord, plan: &Plan) -> Result<Vec<(usize, Column
 impl Reader {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let failed = |cause| cannot_read(path, cause);
-        let mut file = File::open(path).map_err(failed)?;
+        let (mut file, is_copy) = open_as_utf8(path).map_err(failed)?;
         let source = match format_of(&mut file).map_err(failed)? {
             Format::Json => Source::Json { file: BufReader::new(file), line: vec![], offset: 0 },
             Format::Csv => {
@@ -93,7 +122,7 @@ impl Reader {
                 parquet::Rows::open(file).map_err(|cause| cannot_read(path, cause))?.into(),
             ),
         };
-        Ok(Self { path: path.to_owned(), source, line: 0, end: None })
+        Ok(Self { path: path.to_owned(), source, is_copy, line: 0, end: None })
     }
 
     /// The next row, which is of `point`.
@@ -105,7 +134,7 @@ impl Reader {
 
     /// Where the row just read ends, if more rows can be written from there.
     pub(crate) fn end_of_plain_row(&self) -> Option<u64> {
-        self.end
+        self.end.filter(|_| !self.is_copy)
     }
 
     /// A fault of the row just read.
