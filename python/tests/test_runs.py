@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy
 import pytest
-from support import SCENARIOS, assert_verifies, command, command_json, interrupt
+from support import ROOT, SCENARIOS, assert_verifies, command, command_json, interrupt
 
 import tickwright
 
@@ -260,3 +260,11 @@ def test_odd_arguments_are_read_or_named() -> None:
         tickwright.sweep(SOLAR, 2, shard=(1, 2))  # type: ignore[call-overload]
     with pytest.raises(tickwright.BadInput, match="cannot hold"):
         tickwright.load(SOLAR, set={"max_ticks": numpy.clongdouble(3)})
+
+
+def test_a_snapshot_pickled_by_the_first_release_runs_on() -> None:
+    pickled = (ROOT / "tests/released/format-1/snapshot.pickle").read_bytes()
+    battle = tickwright.Simulation("battle/solar", seed=2)
+    battle.restore(pickle.loads(pickled))
+    assert battle.tick == 5
+    assert battle.run().hash == tickwright.run("battle/solar", seed=1).hash

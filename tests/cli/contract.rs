@@ -117,7 +117,7 @@ fn stratego() {
         (0, "run scenarios/stratego/endgame.ron --inputs scenarios/stratego/endgame.inputs", RUN),
     ]);
     assert_eq!(typed(&sandbox, "stratego bot random", "RED other 10 10\nQUIT\n").lines().count(), 4);
-    assert_has(&typed(&sandbox, "play scenarios/stratego/endgame.ron --against random --json", ""), "replay");
+    assert_has(&sandbox.run(2, "play scenarios/stratego/endgame.ron").err, "terminal");
 }
 
 #[cfg(unix)]
@@ -131,8 +131,8 @@ fn strategos_outside_players() {
     let players = format!("plugin:bot.so \"ucc:{bot} stratego bot random\"");
     let line = format!("stratego match {players} --games 1 --max-moves 3 --time-limit 60");
     assert_eq!(sandbox.json(0, &line)["moves"], 6);
-    assert_has(&sandbox.run(0, "stratego 3 2 ./bot.so ./bot.so").out, "move limit");
-    assert_has(&typed(&sandbox, "stratego 3 1 ./bot.so", ""), "setup");
+    assert_has(&sandbox.run(0, "stratego 3 2 ./bot.so ./bot.so").out, "move-limit");
+    assert_has(&typed(&sandbox, "stratego 3 1 ./bot.so", ""), "human");
 }
 
 #[test]
