@@ -45,6 +45,13 @@ fn query_order() {
 }
 
 #[test]
+fn a_shortcut_that_is_taken_only_when_nothing_watches() {
+    let found = finding("Shortcut", 1000);
+    assert_eq!(json!([found["probe"], found["tick"], found["stages"]]), json!(["scramble", 1, []]));
+    assert_has(found["message"].as_str().unwrap(), "nothing watches");
+}
+
+#[test]
 fn a_clock() {
     // Which run and tick first see another second is up to the clock.
     let found = finding("Clock", 1000);

@@ -25,6 +25,8 @@ enum Bug {
     PanicInLoad,
     PanicInMetrics,
     SharedCache,
+    /// When nothing watches the stages, the ring follows storage.
+    Shortcut,
     /// A hexer that strikes a warden panics, once in 3,000 blows.
     Rare,
 }
@@ -175,7 +177,9 @@ impl Game for Brawl {
 
     fn rules(&self, rules: &mut Rules) {
         rules.component::<Monster>().name_by("kind").diffs::<Blow>();
-        rules.scratch(self.bug).scratch(Ring::default()).scratch(Targets::default());
+        let takes_shortcut = self.bug == Bug::Shortcut && !rules.is_watched();
+        let bug = if takes_shortcut { Bug::QueryOrder } else { self.bug };
+        rules.scratch(bug).scratch(Ring::default()).scratch(Targets::default());
         rules
             .stage(Stage::BuildEdges, form_ring)
             .stage(Stage::DecideIntents, pick_targets)

@@ -50,7 +50,7 @@ impl Rules {
     ///
     /// Each system costs some tens of nanoseconds a tick. So when nothing watches, a game of tiny
     /// ticks may add one system to [`Stage::MergeDiffs`] that calls what its stages call.
-    /// The [conformance suite](crate::conformance) holds the two ways to the same hashes.
+    /// `audit` and the [conformance suite](crate::conformance) hold the two ways to the same hashes.
     pub fn is_watched(&self) -> bool {
         self.is_watched
     }

@@ -23,13 +23,13 @@ impl Audit {
             return Ok(None);
         }
         if probe != Probe::Threads {
-            return self.follow(probe, until, pause);
+            return self.follow_both_ways(probe, until, pause);
         }
         for threads in [1, 2, 8] {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
             let pool =
                 pool.map_err(|cause| Error::bad_input(format!("cannot start threads: {cause}")))?;
-            if let Some(found) = pool.install(|| self.follow(probe, until, pause))? {
+            if let Some(found) = pool.install(|| self.follow_both_ways(probe, until, pause))? {
                 return Ok(Some(Finding {
                     message: format!("{} ({threads})", found.message),
                     ..found
@@ -39,7 +39,25 @@ impl Audit {
         Ok(None)
     }
 
-    fn begin(&self, probe: Probe) -> Result<Watched> {
+    /// A game may take another way through a tick when nothing watches its stages.
+    fn follow_both_ways(
+        &mut self,
+        probe: Probe,
+        until: u64,
+        pause: Pause,
+    ) -> Result<Option<Finding>> {
+        let found = self.follow(probe, true, until, pause)?;
+        if found.is_some() || matches!(probe, Probe::Twice | Probe::Reused | Probe::Players) {
+            return Ok(found);
+        }
+        Ok(self.follow(probe, false, until, pause)?.map(|found| Finding {
+            message: format!("{}, but only while nothing watches its stages", found.message),
+            advice: "what a game does when `Rules::is_watched` is false must come to the same state",
+            ..found
+        }))
+    }
+
+    fn begin(&self, probe: Probe, is_watched: bool) -> Result<Watched> {
         let mut run = match probe {
             Probe::Reused => {
                 let other =
@@ -53,7 +71,8 @@ impl Audit {
                 simulation.take_on(&self.trial.forks)?;
                 run
             }
-            _ => Watched::start(&self.trial)?,
+            _ if is_watched => Watched::start(&self.trial)?,
+            _ => Watched::blind(&self.trial)?,
         };
         if probe != Probe::Untracked {
             run.simulation.set_tracking(Tracking::Causes);
@@ -64,8 +83,15 @@ impl Audit {
         Ok(run)
     }
 
-    fn follow(&mut self, probe: Probe, until: u64, pause: Pause) -> Result<Option<Finding>> {
-        let (mut run, mut dice) = (self.begin(probe)?, Dice::from_seed(self.trial.seed));
+    fn follow(
+        &mut self,
+        probe: Probe,
+        is_watched: bool,
+        until: u64,
+        pause: Pause,
+    ) -> Result<Option<Finding>> {
+        let (mut run, mut dice) =
+            (self.begin(probe, is_watched)?, Dice::from_seed(self.trial.seed));
         let mut suspects = Suspects::new(probe);
         for tick in 0..=until.min(self.ticks()) {
             if tick > 0 {
@@ -73,7 +99,7 @@ impl Audit {
                     Probe::Scramble => run.simulation.scramble(&mut dice),
                     Probe::Restore => {
                         let saved = Snapshot::from_bytes(&run.simulation.snapshot()?.to_bytes())?;
-                        run = self.begin(probe)?;
+                        run = self.begin(probe, is_watched)?;
                         run.simulation.restore(&saved)?;
                     }
                     _ => {}
@@ -89,7 +115,7 @@ impl Audit {
                 continue;
             };
             let mut found = Finding::of(probe, tick, differences);
-            if tick > 0 {
+            if tick > 0 && is_watched {
                 let stages = suspects.name(digests);
                 found.stages = self.narrow(stages, probe, tick, pause)?;
             }

@@ -59,6 +59,7 @@ impl Digest {
 
 #[derive(Default)]
 struct Notes {
+    is_blind: bool,
     digests: Digests,
     /// How many of the tick's stages have ended.
     ended: usize,
@@ -77,10 +78,19 @@ impl Watched {
     pub(super) fn start(trial: &Trial) -> Result<Self> {
         let notes = Arc::new(Mutex::new(Notes::default()));
         let (shared, scenario) = (notes.clone(), trial.scenario.clone());
-        let mut simulation =
-            Simulation::observed(&trial.scenario, trial.seed, move |stage, world| {
-                shared.lock().unwrap_or_else(PoisonError::into_inner).take(&scenario, stage, world);
-            })?;
+        let simulation = Simulation::observed(&trial.scenario, trial.seed, move |stage, world| {
+            shared.lock().unwrap_or_else(PoisonError::into_inner).take(&scenario, stage, world);
+        })?;
+        Self::of(simulation, trial, notes)
+    }
+
+    /// One as `run` and `sweep` build it. Its notes stay empty, so they name no stage.
+    pub(super) fn blind(trial: &Trial) -> Result<Self> {
+        let notes = Arc::new(Mutex::new(Notes { is_blind: true, ..Notes::default() }));
+        Self::of(Simulation::new(&trial.scenario, trial.seed)?, trial, notes)
+    }
+
+    fn of(mut simulation: Simulation, trial: &Trial, notes: Arc<Mutex<Notes>>) -> Result<Self> {
         simulation.set_items_per_task(None);
         simulation.take_on(&trial.forks)?;
         Ok(Self { simulation, notes })
@@ -106,7 +116,8 @@ impl Watched {
     pub(super) fn unfinished_stage(&self) -> Option<Stage> {
         // No tick begins before its inputs are known.
         let has_begun = self.simulation.panic().is_some_and(|panic| panic.inputs.is_some());
-        Stage::ALL.get(self.notes().ended).copied().filter(|_| has_begun)
+        let notes = self.notes();
+        Stage::ALL.get(notes.ended).copied().filter(|_| has_begun && !notes.is_blind)
     }
 
     /// Steps from `state`, which it gives back, and holds each stage to the engine's rules.
