@@ -64,7 +64,7 @@ pub(crate) fn quoted(word: &str) -> String {
 
 /// A path as a command's argument, which must not pass for a flag.
 pub(crate) fn operand(path: &Path) -> String {
-    let text = path.to_string_lossy();
+    let text = crate::shelf::as_given(path).to_string_lossy();
     if text.starts_with('-') { format!("./{text}") } else { text.into_owned() }
 }
 

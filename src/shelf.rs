@@ -3,6 +3,7 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -14,6 +15,8 @@ use crate::{console::hex, files};
 
 /// Each file of scenarios/, by its path in the repository.
 const SCENARIOS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shelf.rs"));
+
+static UNPACKED: OnceLock<PathBuf> = OnceLock::new();
 
 /// Every file, with those that other crates bring.
 fn all_files() -> Vec<(String, &'static [u8])> {
@@ -51,6 +54,15 @@ pub(crate) fn file_or_name() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| resolve(path).map_err(|error| error.to_string()))
 }
 
+/// A path as the user gave it: the name, if [`file_or_name`] made it from one.
+pub(crate) fn as_given(path: &Path) -> &Path {
+    let name = || {
+        let inside = path.strip_prefix(UNPACKED.get()?.join("scenarios")).ok()?;
+        Some(Path::new(inside.to_str()?.strip_suffix(".ron")?))
+    };
+    name().unwrap_or(path)
+}
+
 fn resolve(path: PathBuf) -> Result<PathBuf> {
     let given = path.to_string_lossy().replace('\\', "/").to_lowercase();
     let names = || scenarios().map(|(name, _)| name);
@@ -85,7 +97,7 @@ fn unpack() -> Result<PathBuf> {
     for (path, bytes) in all {
         restore(&folder.join(path), bytes).map_err(|cause| refusal(&cause))?;
     }
-    Ok(folder)
+    Ok(UNPACKED.get_or_init(|| folder).clone())
 }
 
 fn restore(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -100,7 +100,7 @@ impl Audit {
     }
 
     fn print(&self, report: Option<Report>, summary: &Summary, console: &mut Console) -> Fallible {
-        let file = self.subject.path.display().to_string();
+        let file = crate::shelf::as_given(&self.subject.path).display().to_string();
         let probes = &summary.probes;
         if console.json {
             return console.json_line(&json!({

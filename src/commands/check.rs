@@ -39,7 +39,7 @@ impl Check {
             let unless_broken = if is_refused { Status::CheckFailed } else { Status::Done };
             *status = error.map_or(unless_broken, Status::from);
             let ok = *status == Status::Done;
-            let file = path.display().to_string();
+            let file = crate::shelf::as_given(path).display().to_string();
             if console.json {
                 let errors = error.map(console::problems_json).unwrap_or_default();
                 let warnings = console::problems_json(&warnings.to_vec().into());

@@ -15,9 +15,7 @@ use crate::{
 
 /// Print a script that completes these commands in a shell
 #[derive(Args)]
-#[command(
-    after_help = "Example: tickwright completions bash > ~/.local/share/bash-completion/completions/tickwright"
-)]
+#[command(after_help = "Example: source <(tickwright completions bash)")]
 pub(super) struct Completions {
     /// The shell
     #[arg(ignore_case = true)]
@@ -63,9 +61,16 @@ impl Man {
 }
 
 fn write_pages(command: &Command, folder: &Path, written: &mut Vec<String>) -> Result<()> {
-    let page = clap_mangen::Man::new(command.clone());
+    // clap_mangen would call the examples "extra", and break their lines anywhere.
+    let page = clap_mangen::Man::new(command.clone().after_help(None::<&str>));
     let (path, mut bytes) = (folder.join(page.get_filename()), Vec::new());
     page.render(&mut bytes).map_err(|cause| files::cannot_write(&path, &cause))?;
+    if let Some(examples) = command.get_after_help() {
+        let lines =
+            examples.to_string().replace('\\', "\\e").replace('-', "\\-").replace('\n', "\n\\&");
+        let heading = if lines.contains("Example") { "EXAMPLES" } else { "NOTES" };
+        bytes.extend(format!(".SH {heading}\n.nf\n\\&{lines}\n.fi\n").bytes());
+    }
     files::write_with_folders(&path, &bytes)?;
     written.push(path.display().to_string());
     (command.get_subcommands().filter(|inner| !inner.is_hide_set()))

@@ -27,7 +27,7 @@ mod why;
 
 use std::path::{Path, PathBuf};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tickwright_core::Games;
 
 use crate::{
@@ -93,17 +93,34 @@ enum Command {
     Man(manuals::Man),
 }
 
+/// Each command that belongs to a game, with that game.
+const GAME_COMMANDS: [(&str, &str); 6] = [
+    ("bots", "Box"),
+    ("compendium", "Battle"),
+    ("corewar", "CoreWar"),
+    ("pmars", "CoreWar"),
+    ("quest", "Quest"),
+    ("stratego", "Stratego"),
+];
+
 /// The command line, under the name of the program that runs it: a user's game has its own.
-fn command_line() -> clap::Command {
+/// The commands of games that it lacks are not listed.
+fn command_line(games: &Games) -> clap::Command {
     let program = std::env::args_os().next().map(PathBuf::from);
-    match program.as_deref().and_then(Path::file_stem).and_then(|stem| stem.to_str()) {
-        Some(name) => Arguments::command().name(name.to_owned()),
-        None => Arguments::command(),
-    }
+    let name = program.as_deref().and_then(Path::file_stem).and_then(|stem| stem.to_str());
+    let is_absent = |command: &str| {
+        let owner = GAME_COMMANDS.iter().find(|(name, _)| *name == command);
+        owner.is_some_and(|(_, game)| games.names().all(|known| known != *game))
+    };
+    Arguments::command().name(name.unwrap_or("tickwright").to_owned()).mut_subcommands(|command| {
+        if is_absent(command.get_name()) { command.hide(true) } else { command }
+    })
 }
 
 pub(crate) fn main(games: &Games) -> Status {
-    let Arguments { command, json } = Arguments::parse();
+    let Arguments { command, json } =
+        Arguments::from_arg_matches(&command_line(games).get_matches())
+            .unwrap_or_else(|error| error.exit());
     let console = &mut Console::new(json);
     let ended = match command {
         Command::Run(command) => command.execute(games, console),
@@ -139,8 +156,8 @@ pub(crate) fn main(games: &Games) -> Status {
         Command::Pmars(command) => command.execute(json),
         Command::Quest(command) => command.execute(games, console),
         Command::Stratego(command) => command.execute(console),
-        Command::Completions(command) => command.execute(command_line(), console),
-        Command::Man(command) => command.execute(command_line(), console),
+        Command::Completions(command) => command.execute(command_line(games), console),
+        Command::Man(command) => command.execute(command_line(games), console),
     };
     match (ended, console.flush()) {
         (Err(Failure::Error(error)), _) | (_, Err(Failure::Error(error))) => {

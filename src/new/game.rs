@@ -5,6 +5,7 @@ use std::path::Path;
 use tickwright_core::{Problem, Result};
 
 use super::{Scaffold, quoted};
+use crate::console;
 
 /// It is also the example `starter`, so that it is always compiled and tested.
 const MAIN: &str = include_str!("starters/game.rs");
@@ -65,9 +66,21 @@ fn dependency(engine: Option<&str>) -> Result<String> {
         Some(url) if url.contains("://") => key("git", url),
         Some(folder) => source(folder)
             .ok_or_else(|| Problem::new("--engine: it holds no Cargo.toml").in_file(folder))?,
-        None => source(env!("CARGO_MANIFEST_DIR"))
-            .unwrap_or_else(|| key("version", env!("CARGO_PKG_VERSION"))),
+        None => {
+            let built_from = env!("CARGO_MANIFEST_DIR");
+            if is_under(built_from, "git/checkouts") {
+                console::note(
+                    "warning: the crate depends on a folder in Cargo's cache; to share it, name your git URL with --engine",
+                );
+            }
+            (source(built_from).filter(|_| !is_under(built_from, "registry/src")))
+                .unwrap_or_else(|| key("version", env!("CARGO_PKG_VERSION")))
+        }
     })
+}
+
+fn is_under(folder: &str, part: &str) -> bool {
+    Path::new(folder).ancestors().any(|above| above.ends_with(part))
 }
 
 fn manifest(package: &str, engine: &str) -> String {

@@ -114,7 +114,8 @@ fn stratego() {
         (0, "stratego convert replays/stratego/random.replay -o game.xml", ""),
         (0, "stratego check game.xml --two-squares off --chasing off", "file moves illegal result"),
         (1, "stratego check game.xml --two-squares 1 --chasing on", "illegal.move illegal.rule"),
-        (0, "run scenarios/stratego/endgame.ron --inputs scenarios/stratego/endgame.inputs", RUN),
+        (0, "run scenarios/stratego/endgame.ron --inputs scenarios/stratego/endgame.inputs --record end.replay", RUN),
+        (0, "why end.replay --tick 1 --entity world --field to_move", "causes.0.value"),
     ]);
     assert_eq!(typed(&sandbox, "stratego bot random", "RED other 10 10\nQUIT\n").lines().count(), 4);
     assert_has(&sandbox.run(2, "play scenarios/stratego/endgame.ron").err, "terminal");

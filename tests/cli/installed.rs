@@ -42,6 +42,21 @@ fn a_file_comes_before_a_name_and_a_missing_file_is_never_replaced_by_one() {
 }
 
 #[test]
+fn a_name_stays_a_name_in_results_and_in_commands_to_paste() {
+    let sandbox = empty();
+    assert_eq!(sandbox.json(0, "check battle/solar")["file"], "battle/solar");
+    for line in [
+        "audit battle/solar --ticks 2",
+        "find battle/solar --seeds 0..9 --until 'tick > 1'",
+        "compare battle/fury_v_riders battle/solar_v_furies --seeds 0..20",
+    ] {
+        let ran = sandbox.command(line).output().unwrap();
+        let printed = String::from_utf8([ran.stdout, ran.stderr].concat()).unwrap();
+        assert!(printed.contains("battle/") && !printed.contains(".cache"), "{printed}");
+    }
+}
+
+#[test]
 fn a_changed_cache_is_put_right_and_a_useless_one_is_named() {
     let sandbox = empty();
     let first = sandbox.json(0, "run battle/solar --seed 1");
@@ -109,7 +124,7 @@ fn every_command_has_an_example_a_man_page_and_completions() {
         assert_has(examples, &format!("tickwright {words} "));
         assert_has(
             &sandbox.text(&format!("pages/tickwright-{}.1", words.replace(' ', "-"))),
-            ".TH",
+            ".SH EXAMPLES",
         );
         scripts.iter().for_each(|script| assert_has(script, words.rsplit(' ').next().unwrap()));
     }

@@ -203,7 +203,13 @@ fn bench_compares_with_a_saved_baseline() {
         let mut edited = first.clone();
         edited["ticks_per_second"] = json!(ticks_per_second);
         sandbox.write("edited.json", format!("\u{feff}{edited:#}").replace('\n', "\r\n"));
-        let ran = sandbox.run(status, &format!("{bench} --baseline edited.json --max-slowdown 10"));
+        let ran = sandbox.run(
+            status,
+            &format!(
+                "{bench} --baseline edited.json --max-slowdown 10 --save-baseline edited.json"
+            ),
+        );
+        assert_eq!(sandbox.text("edited.json").starts_with('\u{feff}'), status == 1);
         assert_has(&ran.out, "times the baseline's");
         assert!(!ran.err.contains("the baseline was"), "{ran:?}");
     }

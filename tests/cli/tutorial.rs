@@ -41,6 +41,9 @@ fn a_new_crate_is_the_starter_under_its_own_name() {
     starter.run(0, "test first.ron");
     starter.run(0, "audit first.ron");
     assert_eq!(starter.run(0, "scenarios").out, "");
+    let help = starter.run(0, "--help").out;
+    assert!(help.contains("  sweep ") && !help.contains("  stratego "), "{help}");
+    assert!(starter.run(0, "--version").out.starts_with("starter "));
     assert_has(&starter.run(0, "completions bash").out, "_starter()");
 }
 

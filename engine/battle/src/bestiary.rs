@@ -15,7 +15,6 @@ pub const FOLDER: &str = "compendium-fighters";
 /// is one. It is read only to help with a name that has no file.
 pub const INDEX: &str = "compendium-fighters/index.txt";
 
-/// Each one read has the scenario outlined again.
 const INCLUDED_MAX: usize = 200;
 /// File systems allow 255.
 const STEM_BYTES_MAX: usize = 200;

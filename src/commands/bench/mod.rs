@@ -38,7 +38,7 @@ pub(super) struct Bench {
     #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = duration)]
     seconds: Duration,
 
-    /// Keep the figures in this file, for --baseline
+    /// Keep the figures in this file, for --baseline, unless --max-slowdown fails
     #[arg(long, value_name = "FILE")]
     save_baseline: Option<PathBuf>,
 
@@ -113,15 +113,14 @@ impl Bench {
                 names.zip(stages).map(|(name, time)| (name.to_owned(), nanoseconds(time).into())),
             ),
         };
-        if let Some(path) = &self.save_baseline {
-            figures.save(path, &sources)?;
-        }
         let is_too_slow =
             baseline.as_ref().zip(self.max_slowdown).is_some_and(|(baseline, most)| {
                 baseline.ticks_per_second / figures.ticks_per_second > 1.0 + f64::from(most) / 100.0
             });
         if is_too_slow {
             console::note("a tick takes longer than --max-slowdown allows");
+        } else if let Some(path) = &self.save_baseline {
+            figures.save(path, &sources)?;
         }
         let status = if is_too_slow { Status::CheckFailed } else { Status::Done };
         status.despite_closed_pipe(figures.print(baseline.as_ref(), console))
