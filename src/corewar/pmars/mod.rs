@@ -36,7 +36,7 @@ const SHOWN_CYCLES_PER_TICK: u32 = 100;
 
 /// Play Core War with pMARS's flags, output and exit status
 #[derive(Args)]
-#[command(disable_help_flag = true, override_help = HELP)]
+#[command(disable_help_flag = true, override_help = HELP, after_help = HELP)]
 pub(crate) struct Pmars {
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     words: Vec<OsString>,
