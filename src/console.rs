@@ -109,6 +109,10 @@ pub(crate) fn write_json_line(out: &mut impl Write, value: &impl Serialize) -> i
 
 /// A message on standard error. If that is closed too, there is nobody left to tell.
 pub(crate) fn note(text: impl Display) {
+    if cfg!(test) {
+        // Only this macro is caught by the test harness.
+        return eprintln!("{text}");
+    }
     let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
 }
 

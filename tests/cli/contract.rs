@@ -37,7 +37,8 @@ fn follow(sandbox: &Sandbox, steps: &[(i32, &str, &str)]) {
 /// What a command prints when this is typed into it.
 fn typed(sandbox: &Sandbox, line: &str, input: &str) -> String {
     let mut command = sandbox.command(line);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()
 }

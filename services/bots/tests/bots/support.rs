@@ -109,7 +109,10 @@ impl Server {
     }
 
     pub fn spawn(mut command: Command) -> Self {
-        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // This way its messages show only when a test fails.
+        let said = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
+        std::thread::spawn(|| said.for_each(|line| eprintln!("{line}")));
         let mut line = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let started: Value = line.parse().expect("the server did not start");
