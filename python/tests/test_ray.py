@@ -267,6 +267,10 @@ def test_a_worker_killed_in_mid_sweep_changes_nothing(cluster: Any) -> None:
         spread = tickwright.ray.sweep(RIDERS, seeds, out="spread.csv", progress=kill_a_worker)
     [local] = command_json("sweep", RIDERS, f"--seeds=0..{seeds}", "--out=local.csv")
     assert killed_at[0] < seeds * 0.7
+    # The sweep can end before the head has given the node up.
+    deadline = time.monotonic() + 60
+    while all(node["Alive"] for node in ray.nodes()) and time.monotonic() < deadline:
+        time.sleep(0.1)
     assert sorted(node["Alive"] for node in ray.nodes()) == [False, True, True]
     assert (spread.hash, spread.json) == (local["hash"], local)
     assert Path("spread.csv").read_bytes() == Path("local.csv").read_bytes()
